@@ -23,3 +23,6 @@ class Comment(NamedTuple):
     """What its lines become when only the comment is deleted ("" for no line), or None where that is unsafe."""
     spaced: tuple[bool, bool] = (False, False)
     """Whether a blank line stands above it, and below it."""
+    reach: int = 0
+    """How many lines of `code` come before a blank line or another comment."""
+    language: str = ""

@@ -1,0 +1,105 @@
+"""A file's comments, each with the code that it describes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from fessup.bot.comments.comment import Comment, Role
+from fessup.bot.comments.delimiters import Body, undelimit
+from fessup.bot.comments.exempt import is_exempt, is_structural
+from fessup.bot.comments.languages import language_of
+from fessup.bot.comments.layout import Layout
+from fessup.bot.comments.pieces import cut
+from fessup.bot.comments.readers import find_spans
+from fessup.bot.comments.span import Span
+
+_RUBY_DECLARATION = re.compile(r"(?:private |protected )?(?:def|class|module|attr_\w+|sig)\b|[A-Z][A-Z_\d]* =")
+
+
+@dataclass(slots=True)
+class _Run:
+    """One block comment, or consecutive line comments that have their lines to themselves."""
+
+    span: Span
+    first: int
+    last: int
+    body: Body
+    beside: str
+
+
+def extract(path: str, text: str, tags: tuple[str, ...] = ()) -> list[Comment]:
+    """`tags` are task markers beyond the built-in four."""
+    language = language_of(path, text[:200].partition("\n")[0])
+    if language is None:
+        return []
+    if language != "notebook":
+        return comments_in(language, text, tags)
+
+    from fessup.bot.comments.notebook import code_cells
+
+    return [
+        comment._replace(line=numbers[comment.line - 1], end_line=numbers[comment.end_line - 1], without=None)
+        for cell_language, source, numbers in code_cells(path, text)
+        for comment in comments_in(cell_language, source, tags)
+    ]
+
+
+def comments_in(language: str, text: str, tags: tuple[str, ...] = ()) -> list[Comment]:
+    spans = find_spans(language, text)
+    if not spans:
+        return []
+    layout = Layout(text, spans)
+    return [comment for run in _runs(text, spans, layout) for comment in _comments(run, layout, language, tags)]
+
+
+def _runs(text: str, spans: list[Span], layout: Layout) -> list[_Run]:
+    runs: list[_Run] = []
+    for span in spans:
+        if span.start == 0 and text.startswith("#!"):
+            continue
+        first, last = layout.row(span.start), layout.row(span.end - 1)
+        run = _Run(span, first, last, undelimit(text[span.start : span.end]), layout.code_beside(first, last))
+        if runs and _continues(previous := runs[-1], run):
+            previous.body.lines.extend(run.body.lines)
+            previous.span, previous.last = previous.span._replace(end=span.end), last
+        else:
+            runs.append(run)
+    return runs
+
+
+def _continues(previous: _Run, run: _Run) -> bool:
+    same_style = run.body.opener is not None and run.body.opener == previous.body.opener
+    return same_style and run.first == previous.last + 1 and not run.beside and not previous.beside
+
+
+def _comments(run: _Run, layout: Layout, language: str, tags: tuple[str, ...]) -> Iterator[Comment]:
+    after, reach = layout.code_after(run.last)
+    next_line = after[0] if after else ""
+    spaced = (layout.is_blank(run.first - 1), layout.is_blank(run.last + 1))
+    declares = run.span.kind == "declaration" or (language == "ruby" and _RUBY_DECLARATION.match(next_line))
+    is_doc = run.span.kind == "docstring" or run.body.is_doc or (declares and not spaced[1] and not run.beside)
+    pieces = list(cut(run.body.lines, tags))
+    for index, piece in enumerate(pieces):
+        role: Role = "doc" if is_doc else "plain"
+        if piece.leads_in:
+            role = "lead-in"
+        elif not piece.tag and (
+            is_exempt(piece.text) or is_structural(piece.text, run.beside, layout.code_before(run.first), next_line)
+        ):
+            role = "exempt"
+        # An untagged comment's lines include those that hold only its delimiters.
+        is_whole = len(pieces) == 1 and not piece.tag
+        is_deletable = is_whole and role == "plain"
+        yield Comment(
+            line=1 + run.first + (0 if index == 0 and not piece.tag else piece.first),
+            end_line=1 + (run.last if is_whole else run.first + piece.last),
+            text=piece.text,
+            code=run.beside or "\n".join(after),
+            trailing=bool(run.beside),
+            role=role,
+            tag=piece.tag,
+            without=layout.without(run.span.start, run.span.end) if is_deletable else None,
+            spaced=spaced,
+            reach=1 if run.beside else reach,
+            language=language,
+        )

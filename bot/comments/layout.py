@@ -1,0 +1,58 @@
+"""Where a file's comments stand among its lines of code."""
+
+from bisect import bisect_right
+from itertools import accumulate
+
+from fessup.bot.comments.span import Span
+
+CODE_LINES = 4
+CODE_LINE_LENGTH = 200
+
+
+class Layout:
+    """Rows count from 0."""
+
+    def __init__(self, text: str, spans: list[Span]) -> None:
+        self.lines = text.split("\n")
+        self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+        kept, position = [], 0
+        for start, end, _ in spans:
+            kept += [text[position:start], "\n" * text.count("\n", start, end)]
+            position = end
+        self.code = [line.strip()[:CODE_LINE_LENGTH] for line in "".join([*kept, text[position:]]).split("\n")]
+        self.code_rows = [row for row, line in enumerate(self.code) if line]
+
+    def row(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
+
+    def is_blank(self, row: int) -> bool:
+        return not 0 <= row < len(self.lines) or not self.lines[row] or self.lines[row].isspace()
+
+    def code_beside(self, first: int, last: int) -> str:
+        """The code that shares a line with a comment. The braces around a JSX comment are not code."""
+        code = self.code[first] if first == last else self.code[first] + self.code[last]
+        return "" if code == "{}" and self.lines[first][:CODE_LINE_LENGTH].lstrip().startswith("{/*") else code
+
+    def code_before(self, row: int) -> str:
+        index = bisect_right(self.code_rows, row - 1)
+        return self.code[self.code_rows[index - 1]] if index else ""
+
+    def code_after(self, row: int) -> tuple[list[str], int]:
+        """The next few lines of code, and how many of them follow one another without a gap."""
+        index = bisect_right(self.code_rows, row)
+        rows = self.code_rows[index : index + CODE_LINES]
+        return [self.code[row] for row in rows], sum(row == rows[0] + step for step, row in enumerate(rows))
+
+    def without(self, start: int, end: int) -> str | None:
+        """What the comment's lines become when it is deleted; None where that could change the code."""
+        first, last = self.row(start), self.row(end - 1)
+        if start - self.starts[first] > 5 * CODE_LINE_LENGTH or self.starts[last + 1] - end > CODE_LINE_LENGTH:
+            return None
+        before, after = self.lines[first][: start - self.starts[first]], self.lines[last][end - self.starts[last] :]
+        # Deleting a line next to a line continuation joins different lines.
+        continued = self.lines[last].endswith("\\") or (first and self.lines[first - 1].endswith("\\"))
+        # A replacement character stands for a byte that a suggestion could not write back.
+        is_lossy = "\ufffd" in before or before.rstrip().endswith("\\")
+        if after.strip() or continued or is_lossy or (before.strip() and first != last):
+            return None
+        return before.rstrip()
