@@ -83,6 +83,8 @@ class Report:
     """For each file with a new finding, the lines that git's diff adds: where a review comment can be anchored."""
     waived_by: str | None = None
     """The label that lets an overrun pass."""
+    error: str | None = None
+    """Why there is no verdict: a budget is set, and a file is past a limit. One line, with the cause and the fix."""
 
     @property
     def over_budget(self) -> bool:
@@ -90,4 +92,8 @@ class Report:
 
     @property
     def passed(self) -> bool:
-        return not self.over_budget or self.waived_by is not None
+        return self.error is None and (not self.over_budget or self.waived_by is not None)
+
+    @property
+    def exit_status(self) -> int:
+        return 2 if self.error else 0 if self.passed else 1
