@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Role = Literal["plain", "doc", "lead-in", "exempt"]
+Role = Literal["plain", "doc", "heading", "lead-in", "exempt"]
 
 
 class Comment(NamedTuple):

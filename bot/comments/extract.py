@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fessup.bot.comments.comment import Comment, Role
 from fessup.bot.comments.delimiters import Body, undelimit
-from fessup.bot.comments.exempt import is_exempt, is_structural
+from fessup.bot.comments.exempt import is_decorated, is_exempt, is_structural
 from fessup.bot.comments.languages import language_of
 from fessup.bot.comments.layout import Layout
 from fessup.bot.comments.pieces import cut
@@ -74,18 +74,17 @@ def _continues(previous: _Run, run: _Run) -> bool:
 
 def _comments(run: _Run, layout: Layout, language: str, tags: tuple[str, ...]) -> Iterator[Comment]:
     after, reach = layout.code_after(run.last)
-    next_line = after[0] if after else ""
+    before, next_line = layout.code_before(run.first), after[0] if after else ""
     spaced = (layout.is_blank(run.first - 1), layout.is_blank(run.last + 1))
     declares = run.span.kind == "declaration" or (language == "ruby" and _RUBY_DECLARATION.match(next_line))
     is_doc = run.span.kind == "docstring" or run.body.is_doc or (declares and not spaced[1] and not run.beside)
+    is_heading = not run.beside and is_decorated("\n".join(layout.lines[run.first : run.last + 1][:5]))
     pieces = list(cut(run.body.lines, tags))
     for index, piece in enumerate(pieces):
-        role: Role = "doc" if is_doc else "plain"
+        role: Role = "doc" if is_doc else "heading" if is_heading else "plain"
         if piece.leads_in:
             role = "lead-in"
-        elif not piece.tag and (
-            is_exempt(piece.text) or is_structural(piece.text, run.beside, layout.code_before(run.first), next_line)
-        ):
+        elif not piece.tag and (is_exempt(piece.text) or is_structural(piece.text, run.beside, before, next_line)):
             role = "exempt"
         # An untagged comment's lines include those that hold only its delimiters.
         is_whole = len(pieces) == 1 and not piece.tag

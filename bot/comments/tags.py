@@ -9,16 +9,17 @@ from fessup.bot.comments.comment import Comment
 TAGS = ("TODO", "FIXME", "HACK", "XXX")
 
 _CONTEXT = 40
-_GLUED_BEFORE = re.compile(r"""(?:[\w`"'$%=<{|+&]|\w[./\\:-]|\w\(|(?<!/)/|[\w)]\.)$""")
+_GLUED_BEFORE = re.compile(r"""(?:[\w`"'$%=<{|+&]|\w[./\\:-]|\w\(|(?<!/)/|[\w)]\.)\Z""")
 _GLUED_AFTER = re.compile(r"""[`"'>}|=]|[.\\-](?:[Xx\d]|(?<=\.)[a-z])|\(\)|::|\s*=[^>]|/[a-z]|,\s+[A-Z]{3,}\b""")
+_ANNOTATION = re.compile(r"(?:^|\s)[@\\]\Z")
 _LABELLED = re.compile(r"\s?[:\uff1a]|\s?[(\[][^()\[\]\n]{1,60}[)\]](?:\s*[:-]|\s|$)")
-_OPENS_SENTENCE = re.compile(r"(?:^|[\n.!?;:(\[*#,)\u2014]|//|\s-+|[^\x00-\x7f])[\s\-*!>]*$")
+_OPENS_SENTENCE = re.compile(r"(?:^|[\n.!?;:(\[*#,)\u2014]|//|\s-+|[^\x00-\x7f])[\s\-*!>]*\Z")
 _MENTIONED = re.compile(
     r"(?i)\b(?:the|an?|this|that|these|each|every|any|no|all|of|or|and|as|like|with|for|to|in|from|see|e\.g\.|contains?"
-    r"|has|have|per)\s+$"
+    r"|has|have|per)\s+\Z"
 )
 _NAMES_A_THING = re.compile(
-    r"(?i)[ -](?:lists?|items?|apps?|comments?|markers?|tags?|entry|entries|tools?|status|state|column|above|below)\b"
+    r"(?i)[ -](?:lists?|items?|apps?|comments?|markers?|entry|entries|tools?|state|column|above|below)\b"
 )
 _ORDER = re.compile(
     r"(?i)[ \t]*$|\s+-|[!?,.]|\s+(?:add|allow|avoid|change|check|clean|consider|convert|delete|document|drop|figure|find"
@@ -61,13 +62,13 @@ def find_markers(text: str, extra: tuple[str, ...] = ()) -> list[Marker]:
 def _marks_a_task(before: str, word: str, after: str, tag: str) -> bool:
     if _GLUED_AFTER.match(after) and not (tag != "XXX" and re.match(r"-\d", after)):
         return False
-    if re.search(r"(?:^|\s)[@\\]$", before):
+    if tag != "XXX" and _ANNOTATION.search(before):
         return True
     if _GLUED_BEFORE.search(before):
         return False
     opens, labelled = _OPENS_SENTENCE.search(before), _LABELLED.match(after)
     if word != tag and not word.isupper():
-        starts = opens and not _MENTIONED.search(before) and not before.rstrip().endswith((",", "("))
+        starts = opens and not _MENTIONED.search(before) and not before.rstrip(" ").endswith((",", "("))
         if tag in ("TODO", "FIXME") and not before.strip():
             return tag == "FIXME" or bool(labelled or _ORDER.match(after.partition("\n")[0]))
         return bool(starts and labelled) and (tag != "XXX" or not before.strip())
