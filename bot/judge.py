@@ -1,0 +1,113 @@
+"""Judges comments: the exact rules first, then the models."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from fessup.bot.comments.comment import Comment
+from fessup.bot.comments.tags import find_markers
+from fessup.model.device import resolve
+from fessup.model.kinds import KINDS
+from fessup.model.weights_folder import SHIPPED, Weights
+
+if TYPE_CHECKING:
+    from fessup.model.scorer import Score, Scorer
+
+DEBT_THRESHOLD = 0.7
+UNHELPFUL_THRESHOLD = 0.7
+
+_LETTERS = re.compile(r"[^\W\d_]")
+
+
+class Verdict(NamedTuple):
+    score: float
+    kind: str
+    evidence: tuple[str, ...]
+
+
+_NOT_DEBT = Verdict(0.0, "design", ())
+_NOT_UNHELPFUL = Verdict(0.0, "vague", ())
+
+
+class Judge:
+    def __init__(self, device: str = "auto", folder: Path = SHIPPED) -> None:
+        self._device = resolve(device) if device == "cuda" else device
+        self._weights = Weights(folder)
+
+    @property
+    def name(self) -> str:
+        return self._weights.name
+
+    @cached_property
+    def scorer(self) -> "Scorer":
+        from fessup.model.scorer import Scorer
+
+        return Scorer(self._weights, resolve(self._device))
+
+    def debt(self, comments: Sequence[Comment]) -> list[Verdict]:
+        """Reads the text alone, so that no edit to code can change the count."""
+        asked = list(dict.fromkeys((comment.text, comment.tag) for comment in comments if _may_be_debt(comment)))
+        tagged = {index for index, (_, tag) in enumerate(asked) if tag}
+        scores = self.scorer.debt([text for text, _ in asked], tagged) if asked else []
+        verdicts = {key: self._debt_verdict(*key, score) for key, score in zip(asked, scores, strict=True)}
+        return [verdicts[one.text, one.tag] if _may_be_debt(one) else _NOT_DEBT for one in comments]
+
+    def unhelpful(self, comments: Sequence[Comment]) -> list[Verdict]:
+        keys = [comment._replace(line=0, end_line=0, without=None) for comment in comments]
+        ruled = {key: _unhelpful_by_rule(key) for key in dict.fromkeys(keys)}
+        asked = [key for key, verdict in ruled.items() if verdict is None]
+        scores = self.scorer.unhelpful(asked) if asked else []
+        verdicts = {key: self._unhelpful_verdict(key, score) for key, score in zip(asked, scores, strict=True)}
+        return [ruled[key] or verdicts[key] for key in keys]
+
+    def _debt_verdict(self, text: str, tag: str | None, score: "Score") -> Verdict:
+        kind = _likeliest(zip(KINDS["debt"], score.kinds, strict=True))
+        if tag:
+            return Verdict(1.0, kind, _marker(text, tag))
+        return Verdict(round(score.probability, 4), kind, self._evidence(text, score))
+
+    def _unhelpful_verdict(self, comment: Comment, score: "Score") -> Verdict:
+        kinds = dict(zip(KINDS["unhelpful"], score.kinds, strict=True))
+        # Conventions demand documentation and headings, and a task is worth keeping however plain.
+        if comment.role != "plain" or comment.tag:
+            del kinds["obvious"]
+        probability = round(score.probability * sum(kinds.values()), 4)
+        return Verdict(probability, _likeliest(kinds.items()), self._evidence(comment.text, score))
+
+    def _evidence(self, text: str, score: "Score") -> tuple[str, ...]:
+        if score.dismissed:
+            return ()
+
+        from fessup.model.evidence import phrases, strongest, weigh_words
+
+        return phrases(text, strongest(text, weigh_words(self.scorer.tokenizer, text, score)))
+
+
+def _may_be_debt(comment: Comment) -> bool:
+    return bool(comment.tag) or (comment.role != "lead-in" and _is_latin(comment.text))
+
+
+def _unhelpful_by_rule(comment: Comment) -> Verdict | None:
+    if comment.role in ("exempt", "lead-in"):
+        return _NOT_UNHELPFUL
+    if comment.tag and re.sub(r"\W", "", comment.text[:50]).lower() == comment.tag.lower():
+        return Verdict(1.0, "vague", _marker(comment.text, comment.tag))
+    return None if _is_latin(comment.text) or comment.text.isascii() else _NOT_UNHELPFUL
+
+
+def _is_latin(text: str) -> bool:
+    """The models know English. To them, other scripts are a row of unknown words."""
+    if text.isascii():
+        return bool(_LETTERS.search(text))
+    letters = _LETTERS.findall(text)
+    return sum(letter < "\u0250" for letter in letters) > 0.8 * len(letters)
+
+
+def _marker(text: str, tag: str) -> tuple[str, ...]:
+    return tuple(text[marker.start : marker.end] for marker in find_markers(text, (tag,))[:1]) or (tag,)
+
+
+def _likeliest(kinds: Iterable[tuple[str, float]]) -> str:
+    return max(kinds, key=lambda kind: kind[1])[0]

@@ -1,0 +1,141 @@
+"""The training loop: seeded, and resumed from its last checkpoint."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+from torch.nn import functional
+from tqdm import tqdm
+
+from fessup.model.inputs import Row, batches
+from fessup.model.kinds import KINDS, Task
+from fessup.model.network import Network
+
+BATCH_TOKENS = 384
+CHECKPOINT_STEPS = 200
+
+
+class Example(NamedTuple):
+    task: Task
+    row: Row
+    target: float | None
+    """The probability to learn, or None to learn only the kind."""
+    kind: str | None = None
+    share: float = 1.0
+    """The chance that an epoch includes it."""
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    encoder_rate: float
+    head_rate: float
+    seed: int
+    batches_per_step: int = 4
+
+
+Step = list[list[Example]]
+
+
+def fit(network: Network, examples: Sequence[Example], schedule: Schedule, checkpoint: Path) -> None:
+    steps = _plan(examples, schedule)
+    optimizer = _optimizer(network, schedule)
+    rates = [group["lr"] for group in optimizer.param_groups]
+    positive_weights = {task: _positive_weight(examples, task) for task in KINDS}
+    done = _restore(checkpoint, network, optimizer) if checkpoint.exists() else 0
+    network.train()
+    for number in tqdm(range(done, len(steps)), checkpoint.stem, initial=done, total=len(steps), mininterval=5):
+        torch.manual_seed(schedule.seed * 1_000_003 + number)
+        progress = (number + 1) / len(steps)
+        for group, rate in zip(optimizer.param_groups, rates, strict=True):
+            group["lr"] = rate * min(progress / 0.06, (1 - progress) / 0.94)
+        for batch in steps[number]:
+            loss = _loss(network, batch, positive_weights[batch[0].task]) / (16 * schedule.batches_per_step)
+            loss.backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        optimizer.step()
+        optimizer.zero_grad()
+        if (number + 1) % CHECKPOINT_STEPS == 0 or number + 1 == len(steps):
+            _save(checkpoint, network, optimizer, number + 1)
+    network.eval()
+
+
+def _plan(examples: Sequence[Example], schedule: Schedule) -> list[Step]:
+    """A batch holds one length, so each step takes several batches to see a mix."""
+    chance = random.Random(schedule.seed)
+    planned: list[list[Example]] = []
+    for _ in range(schedule.epochs):
+        epoch = []
+        for task in KINDS:
+            chosen = [example for example in examples if example.task == task and chance.random() < example.share]
+            chance.shuffle(chosen)
+            rows = [example.row for example in chosen]
+            epoch += [[chosen[index] for index in batch] for batch in batches(rows, BATCH_TOKENS)]
+        chance.shuffle(epoch)
+        planned += epoch
+    size = schedule.batches_per_step
+    return [planned[start : start + size] for start in range(0, len(planned), size)]
+
+
+def _optimizer(network: Network, schedule: Schedule) -> torch.optim.AdamW:
+    fresh = ("debt.", "unhelpful.", "embedding.sides", "embedding.traits")
+    named = dict(network.named_parameters())
+    groups = [
+        {"params": [named[name] for name in named if not name.startswith(fresh)], "lr": schedule.encoder_rate},
+        {"params": [named[name] for name in named if name.startswith(fresh)], "lr": schedule.head_rate},
+    ]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+
+
+def _positive_weight(examples: Sequence[Example], task: Task) -> float:
+    """The paper weighs a class by the other's share. Its root is used here, as the data is already oversampled."""
+    known = [(one.target, one.share) for one in examples if one.task == task and one.target is not None]
+    positive = sum(target * share for target, share in known)
+    return float(((sum(share for _, share in known) - positive + 1) / (positive + 1)) ** 0.5)
+
+
+def _loss(network: Network, batch: list[Example], positive_weight: float) -> Tensor:
+    task, device = batch[0].task, next(network.parameters()).device
+    ids = torch.tensor([example.row.ids for example in batch], device=device)
+    traits = torch.tensor([example.row.traits for example in batch], device=device)
+    with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+        logits, _ = network(task, ids, traits)
+    targets = torch.tensor([example.target or 0.0 for example in batch], device=device)
+    known = torch.tensor([example.target is not None for example in batch], device=device)
+    kinds = [KINDS[task].index(example.kind) if example.kind else -100 for example in batch]
+    weights = known * (1 + (positive_weight - 1) * targets)
+    verdict = functional.binary_cross_entropy_with_logits(logits[:, 0], targets, weights, reduction="sum")
+    return verdict + 0.5 * functional.cross_entropy(logits[:, 1:], torch.tensor(kinds, device=device), reduction="sum")
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    """Emulated bfloat16 is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def _save(checkpoint: Path, network: Network, optimizer: torch.optim.AdamW, done: int) -> None:
+    tensors = {f"network/{name}": tensor for name, tensor in network.state_dict().items()}
+    for index, state in optimizer.state_dict()["state"].items():
+        tensors |= {f"{index}/{name}": tensor for name, tensor in state.items()}
+    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    partial = checkpoint.with_suffix(".partial")
+    save_file({**tensors, "done/": torch.tensor(done)}, partial)
+    partial.replace(checkpoint)
+
+
+def _restore(checkpoint: Path, network: Network, optimizer: torch.optim.AdamW) -> int:
+    groups: dict[str, dict[str, Tensor]] = {}
+    for key, tensor in load_file(checkpoint).items():
+        group, _, name = key.partition("/")
+        groups.setdefault(group, {})[name] = tensor
+    network.load_state_dict(groups.pop("network"))
+    done = int(groups.pop("done")[""])
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": {int(key): state for key, state in groups.items()}})
+    return done

@@ -1,0 +1,100 @@
+"""Builds an untrained model from a sentence-transformers encoder."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import torch
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
+from torch import Tensor
+
+from fessup.model.inputs import SPECIAL_TOKENS, tokenize
+from fessup.model.kinds import Task
+from fessup.model.network import POSITIONS, Network
+
+VOCABULARY = 14_000
+SCREEN_WIDTH = 64
+
+_LAYER_PARTS = {
+    "attention.query": "attention.self.query",
+    "attention.key": "attention.self.key",
+    "attention.value": "attention.self.value",
+    "attention.output": "attention.output.dense",
+    "attention_norm": "attention.output.LayerNorm",
+    "expand": "intermediate.dense",
+    "contract": "output.dense",
+    "norm": "output.LayerNorm",
+}
+_STOP_WORDS = {"the", "a", "an", "to", "of", "in", "is", "it", "and", "or", "we", "on", "as", "be", "s"}
+
+
+def start_from(encoder: str, texts: Sequence[str], depths: dict[Task, int]) -> tuple[Tokenizer, Network, Network]:
+    """The tokenizer, cut down to the words that `texts` use, the full network and the screen."""
+    from sentence_transformers import SentenceTransformer
+
+    source = SentenceTransformer(encoder, device="cpu")
+    bert = source[0].auto_model
+    original: dict[str, int] = source.tokenizer.get_vocab()
+    words = _commonest_words(original, texts)
+    weights: dict[str, Tensor] = bert.state_dict()
+    vectors = weights["embeddings.word_embeddings.weight"][[original[word] for word in words]]
+
+    full = Network(len(words), bert.config.hidden_size, depths, bert.config.num_attention_heads)
+    state = {
+        "embedding.words.weight": vectors,
+        "embedding.positions.weight": weights["embeddings.position_embeddings.weight"][:POSITIONS],
+        "embedding.sides.weight": weights["embeddings.token_type_embeddings.weight"][[0, 0, 1, 1]],
+        "embedding.traits.weight": torch.zeros_like(full.embedding.traits.weight),
+        "embedding.stems": _stems(words),
+    }
+    for part in ("weight", "bias"):
+        state[f"embedding.norm.{part}"] = weights[f"embeddings.LayerNorm.{part}"]
+        for index in range(len(full.layers)):
+            for ours, theirs in _LAYER_PARTS.items():
+                state[f"layers.{index}.{ours}.{part}"] = weights[f"encoder.layer.{index}.{theirs}.{part}"]
+    # An echoed word starts out visibly different, or the network would be slow to notice the signal.
+    state["embedding.sides.weight"][1::2] += 0.02 * torch.randn(bert.config.hidden_size)
+    full.load_state_dict(state, strict=False)
+
+    screen = Network(len(words), SCREEN_WIDTH, {"debt": 2, "unhelpful": 2})
+    centred = vectors - vectors.mean(0)
+    reduced = centred @ torch.linalg.svd(centred, full_matrices=False).Vh[:SCREEN_WIDTH].T
+    screen.load_state_dict(
+        {"embedding.words.weight": 0.1 * reduced / reduced.std(), "embedding.stems": _stems(words)}, strict=False
+    )
+    return _tokenizer(words), full, screen
+
+
+def _tokenizer(words: Sequence[str]) -> Tokenizer:
+    tokenizer = Tokenizer(models.WordPiece({word: index for index, word in enumerate(words)}, unk_token="[UNK]"))
+    tokenizer.normalizer = normalizers.Sequence(
+        [
+            normalizers.Replace(Regex(r"https?://\S{0,200}?(?:issues?|pull|bugs?|browse)\b\S*"), "issue link"),
+            normalizers.Replace(Regex(r"https?://\S+"), "link"),
+            normalizers.Replace(Regex(r"(?<=[a-z])(?=[A-Z])|(?<=[-=*#~_]{3})[-=*#~_]+"), " "),
+            normalizers.BertNormalizer(handle_chinese_chars=False),
+        ]
+    )
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    return tokenizer
+
+
+def _commonest_words(original: dict[str, int], texts: Sequence[str]) -> list[str]:
+    """A word that is dropped is spelt from shorter pieces, which frees room for a deeper encoder."""
+    words = sorted(original, key=original.__getitem__)
+    counts = Counter(index for ids in tokenize(_tokenizer(words), texts) for index in ids)
+    usable = [word for word in words if word.isascii() and not re.fullmatch(r"\[\w+\]", word)]
+    usable.sort(key=lambda word: (len(word.removeprefix("##")) > 1, -counts[original[word]]))
+    return [*SPECIAL_TOKENS, *usable[: VOCABULARY - len(SPECIAL_TOKENS)]]
+
+
+def _stems(words: Sequence[str]) -> Tensor:
+    """A number that `creates`, `creating` and `create` share; 0 for a token whose recurrence means nothing."""
+    numbers: dict[str, int] = {}
+    stems = []
+    for word in words:
+        bare = word.removeprefix("##")
+        stem = re.sub(r"(?<=...)(?:ing|ed|es|e|s|y|ies)$", "", bare)[:5]
+        is_empty = not bare.isalnum() or bare in _STOP_WORDS
+        stems.append(0 if is_empty else numbers.setdefault(stem, len(numbers) + 1))
+    return torch.tensor(stems, dtype=torch.int32)
