@@ -82,6 +82,13 @@ def load(read: Callable[[str], bytes | None], overrides: Mapping[str, str] | Non
     return _apply(settings, {key: value for key, value in (overrides or {}).items() if value.strip()}, "")
 
 
+def load_if_valid(read: Callable[[str], bytes | None]) -> Settings | None:
+    try:
+        return load(read)
+    except FessupError:
+        return None
+
+
 def _table(name: str, data: bytes | None, source: str) -> Mapping[str, object] | None:
     text = decode(data or b"")
     if data is None or (name == "pyproject.toml" and "fessup" not in text):

@@ -26,6 +26,8 @@ def find_commit(repository: Repository, name: str) -> str:
     remote = _remote(repository)
     if found := repository.resolve(name) or (remote and repository.resolve(f"{remote}/{name}")):
         return found
+    if name == repository.empty_tree():
+        return name
     if remote and _boundary(repository):
         start = re.split(r"[~^]", name)[0]
         commit = repository.resolve(start) or fetch_commit(repository, start.removeprefix(remote + "/"))

@@ -31,8 +31,7 @@ class Repository:
         self._stream: Any = None
         self._environment = _ENVIRONMENT | (_authorization(token, server) if token else {})
         self._git = Git(folder)
-        self.root = folder.resolve() / self._way_up(folder)
-        self.root = self.root.resolve()
+        self.root = (folder.resolve() / self._way_up(folder)).resolve()
         self._git = Git(self.root)
 
     def __enter__(self) -> Self:

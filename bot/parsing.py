@@ -1,0 +1,65 @@
+"""The work that is done for each file, and that can be handed to another process."""
+
+from typing import NamedTuple
+
+from fessup.bot.comments.comment import Comment
+from fessup.bot.comments.decode import decode
+from fessup.bot.comments.extract import comments_in, extract
+from fessup.bot.files import MAX_COMMENT_CHARACTERS
+from fessup.bot.ledger.matching import drop_unchanged
+from fessup.bot.ledger.outline import Outline, code_above, outline
+from fessup.bot.ledger.spot import Spot
+
+
+class Source(NamedTuple):
+    path: str
+    data: bytes
+    language: str | None = None
+    """For a file that is not source code by its own name."""
+
+
+class Versions(NamedTuple):
+    file: int
+    old: Source | None
+    new: Source | None
+
+    def size(self) -> int:
+        return sum(len(source.data) for source in (self.old, self.new) if source)
+
+
+class Difference(NamedTuple):
+    """The comments that one version of a file has and the other lacks."""
+
+    file: int
+    old: list[Spot]
+    new: list[Spot]
+    old_code: "Outline | None"
+    new_code: "Outline | None"
+
+
+def comments_of(tags: tuple[str, ...], source: Source) -> tuple[str, list[Comment]]:
+    return source.path, _comments(source, decode(source.data), tags)
+
+
+def difference_of(tags: tuple[str, ...], versions: Versions) -> Difference:
+    old, old_code = _side(versions.file, versions.old, tags)
+    new, new_code = _side(versions.file, versions.new, tags)
+    return Difference(versions.file, *drop_unchanged(old, new), old_code, new_code)
+
+
+def is_too_long(comment: Comment) -> bool:
+    return len(comment.text) > MAX_COMMENT_CHARACTERS
+
+
+def _comments(source: Source, text: str, tags: tuple[str, ...]) -> list[Comment]:
+    return comments_in(source.language, text, tags) if source.language else extract(source.path, text, tags)
+
+
+def _side(file: int, source: Source | None, tags: tuple[str, ...]) -> "tuple[list[Spot], Outline | None]":
+    if source is None:
+        return [], None
+    text = decode(source.data)
+    comments = _comments(source, text, tags)
+    lines = outline(text, comments)
+    above = code_above(lines) if comments else []
+    return [Spot(source.path, comment, file, above[comment.line - 1]) for comment in comments], lines

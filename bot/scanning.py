@@ -1,0 +1,83 @@
+"""Every finding in a set of files."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from fessup.bot.files import File, Reader
+from fessup.bot.judge import Judge
+from fessup.bot.ledger import totals
+from fessup.bot.ledger.entries import Entry
+from fessup.bot.ledger.spot import Spot
+from fessup.bot.parallel import spread, with_progress
+from fessup.bot.parsing import Source, comments_of, is_too_long
+from fessup.bot.report import Finding, Report, Skipped, Suppressed
+from fessup.bot.scoring import score, suppressions
+from fessup.bot.settings import Settings
+from fessup.bot.skip import COMMENT_TOO_LONG, Rules
+
+_COMMENTS_AT_A_TIME = 4000
+
+
+@dataclass(slots=True)
+class _Result:
+    findings: list[Finding] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    suppressed: list[Suppressed] = field(default_factory=list)
+
+
+class Scanner:
+    """Remembers each committed file's result, so that scanning many revisions reads and scores a blob once."""
+
+    def __init__(self, settings: Settings, rules: Rules, read: Reader, judge: Judge) -> None:
+        self._settings, self._rules, self._read, self._judge = settings, rules, read, judge
+        self._known: dict[File, _Result | None] = {}
+
+    def scan(self, files: list[File], revision: str | None = None) -> Report:
+        unknown = [file for file in files if file.blob is None or file not in self._known]
+        fresh: defaultdict[str, _Result] = defaultdict(_Result)
+        for batch in self._batches(self._sources(unknown, fresh), fresh):
+            self._judge_batch(batch, fresh)
+        self._known |= {file: fresh.get(file.path) for file in unknown}
+        results = [result for file in sorted(files, key=lambda file: file.path) if (result := self._known[file])]
+        return Report(
+            findings=tuple(each for result in results for each in result.findings),
+            model=self._judge.name,
+            skipped=tuple(each for result in results for each in result.skipped),
+            suppressed=tuple(each for result in results for each in result.suppressed),
+            head=revision,
+        )
+
+    def _sources(self, files: list[File], results: dict[str, _Result]) -> Iterator[Source]:
+        for file in with_progress(files, "Scanning"):
+            opened = self._rules.open(file, self._read)
+            if isinstance(opened, Skipped):
+                results[file.path].skipped.append(opened)
+            elif opened:
+                yield Source(file.path, opened)
+
+    def _batches(self, sources: Iterable[Source], results: dict[str, _Result]) -> Iterator[list[Spot]]:
+        batch: list[Spot] = []
+        for path, comments in spread(partial(comments_of, self._settings.tags), sources, lambda each: len(each.data)):
+            if any(map(is_too_long, comments)):
+                results[path].skipped.append(Skipped(path, COMMENT_TOO_LONG))
+                continue
+            batch += (Spot(path, comment) for comment in comments)
+            if len(batch) >= _COMMENTS_AT_A_TIME:
+                yield batch
+                batch = []
+        yield batch
+
+    def _judge_batch(self, spots: list[Spot], results: dict[str, _Result]) -> None:
+        categories = score(spots, self._judge, self._settings)
+        entries = (
+            Entry(spot, scores.category, scores.verdicts[spot], "existing")
+            for scores in categories
+            for spot in spots
+            if scores.is_finding(spot)
+        )
+        for finding in totals.findings(entries):
+            results[finding.path].findings.append(finding)
+        for suppressed in (each for spot in spots for each in suppressions(spot, categories)):
+            results[suppressed.path].suppressed.append(suppressed)
