@@ -7,7 +7,7 @@ from dataclasses import replace
 from fessup.bot.comments.decode import decode
 from fessup.bot.github import annotations, results, runner, summary, threads
 from fessup.bot.github.api import MAX_BODY_BYTES, Api
-from fessup.bot.github.change import Change, Pull, current_labels, find_change, read_pull
+from fessup.bot.github.change import Change, Pull, find_change, read_labels, read_pull
 from fessup.bot.github.job import Job, read_job
 from fessup.bot.github.notes import Note, Place, notes_for
 from fessup.bot.outputs import wording
@@ -38,7 +38,7 @@ def _run(job: Job) -> int:
     # Read after the check, so that a push or a label that came meanwhile is seen.
     pull = read_pull(api, change.number) if change.number and change.gets_summary else None
     if report.over_budget and change.number:
-        report = _waive(report, settings.waiver_label, current_labels(api, change, pull))
+        report = _waive(report, settings.waiver_label, pull.labels if pull else read_labels(api, change, change.number))
 
     page = results.Page(job, settings, report, template, waivable=change.number is not None)
     text = page.within(MAX_BODY_BYTES - summary.MARKER_BYTES)
@@ -61,12 +61,12 @@ def _check(job: Job, change: Change) -> tuple[Settings, str | None, Report]:
             f"{job.checkout} is not a git repository. Add an actions/checkout step, or set the path input."
         )
     with Repository(job.checkout, job.token, job.server_url) as repository:
-        tip = _base_tip(repository, change.base)
-        settings = load_settings(repository, tip, job.inputs)
+        tip, head = _base_tip(repository, change.base), fetch_commit(repository, change.head)
+        settings = load_settings(repository, tip, job.inputs, head)
         if not change.has_verdict:
             settings = replace(settings, budget=None, unhelpful_budget=None, path_budgets=(), unhelpful_path_budgets=())
         template = _template(repository, tip, settings.template) if settings.template else None
-        return settings, template, check(repository, settings, tip, fetch_commit(repository, change.head))
+        return settings, template, check(repository, settings, tip, head)
 
 
 def _base_tip(repository: Repository, base: str) -> str:

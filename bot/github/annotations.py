@@ -7,7 +7,7 @@ from fessup.bot.github import runner
 from fessup.bot.github.api import Api
 from fessup.bot.github.notes import Note
 from fessup.bot.outputs import wording
-from fessup.bot.outputs.inert import plain
+from fessup.bot.outputs.quoting import one_line
 from fessup.bot.report import Report
 
 BATCH = 50
@@ -19,13 +19,13 @@ MAX_IN_LOG = 9
 def post_check_run(api: Api, head: str, name: str | None, report: Report, text: str, notes: list[Note]) -> list[Note]:
     """Returns the notes that a failure kept out of it."""
     check = {
-        "name": f"fessup report ({plain(name, 80)})" if name else "fessup report",
+        "name": f"fessup report ({one_line(name, 80)})" if name else "fessup report",
         "head_sha": head,
         "external_id": str(uuid4()),
         "status": "completed",
         "conclusion": "failure" if not report.passed else "neutral" if report.waived_by else "success",
     }
-    output = {"title": plain(f"{wording.verdict(report)}: {wording.counts(report)}", 255), "summary": text}
+    output = {"title": one_line(f"{wording.verdict(report)}: {wording.counts(report)}", 255), "summary": text}
     annotations = [_annotation(note) for note in notes[:MAX_IN_CHECK_RUN]]
     sent = 0
 
@@ -37,12 +37,11 @@ def post_check_run(api: Api, head: str, name: str | None, report: Report, text: 
         # An update appends, so a repeat carries on from what GitHub says it has.
         run = _find(api, check) if is_repeat else None
         if run:
-            sent = run["output"]["annotations_count"]
+            run_id, sent = run["id"], run["output"]["annotations_count"]
         else:
-            run = api.call("POST", "check-runs", check | next_batch())
-            sent = BATCH
+            run_id, sent = api.call("POST", "check-runs", check | next_batch())["id"], BATCH
         while sent < len(annotations):
-            api.call("PATCH", f"check-runs/{run['id']}", next_batch())
+            api.call("PATCH", f"check-runs/{run_id}", next_batch())
             sent += BATCH
         return True
 

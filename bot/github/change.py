@@ -66,12 +66,19 @@ def read_pull(api: Api, number: int) -> Pull | None:
     return api.attempt("read the pull request and its labels", "pull-requests: read", read)
 
 
-def current_labels(api: Api, change: Change, pull: Pull | None) -> tuple[str, ...]:
-    def read(_: bool) -> tuple[str, ...]:
-        return tuple(label["name"] for label in api.pages(f"issues/{change.number}/labels"))
+def read_labels(api: Api, change: Change, number: int) -> tuple[str, ...]:
+    """The labels decide a verdict, so a second source stands behind the first."""
 
-    labels = pull.labels if pull else api.attempt("read the labels", "pull-requests: read", read)
-    return (change.labels or ()) if labels is None else labels
+    def read(_: bool) -> tuple[str, ...]:
+        return tuple(label["name"] for label in api.pages(f"issues/{number}/labels"))
+
+    labels = api.attempt("read the labels", "pull-requests: read", read)
+    if labels is not None:
+        return labels
+    if change.labels is not None:
+        return change.labels
+    pull = read_pull(api, number)
+    return pull.labels if pull else ()
 
 
 def _change_of(pull: Mapping[str, Any]) -> Change:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from fessup.bot.globs import matcher
 from fessup.bot.outputs import markdown, wording
-from fessup.bot.outputs.inert import backticks_around, code
+from fessup.bot.outputs.quoting import backticks_around, code
 from fessup.bot.report import Finding, Report
 
 SAFE_TO_DELETE = ("obvious", "dead", "history")

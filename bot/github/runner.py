@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TextIO
 
-from fessup.bot.outputs.inert import plain
+from fessup.bot.outputs.plain import inert
+from fessup.bot.outputs.quoting import one_line
 
 MAX_MESSAGE = 4096
 MAX_SUMMARY_BYTES = 1_000_000
@@ -15,7 +16,7 @@ PROPERTY_ESCAPES = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
 
 def say(sentence: str) -> None:
-    print(f"fessup: {plain(sentence, MAX_MESSAGE)}", flush=True)
+    print(f"fessup: {one_line(sentence, MAX_MESSAGE)}", flush=True)
 
 
 def warn(sentence: str) -> None:
@@ -23,9 +24,9 @@ def warn(sentence: str) -> None:
 
 
 def command(name: str, message: str, properties: Mapping[str, object] | None = None, to: TextIO | None = None) -> None:
-    pairs = (f"{key}={_property(str(value))}" for key, value in (properties or {}).items())
+    pairs = (f"{key}={inert(str(value)).translate(PROPERTY_ESCAPES)}" for key, value in (properties or {}).items())
     head = f"{name} {','.join(pairs)}".rstrip()
-    print(f"::{head}::{plain(message, MAX_MESSAGE).translate(MESSAGE_ESCAPES)}", file=to or sys.stdout, flush=True)
+    print(f"::{head}::{one_line(message, MAX_MESSAGE).translate(MESSAGE_ESCAPES)}", file=to or sys.stdout, flush=True)
 
 
 def quote(text: str) -> None:
@@ -42,8 +43,3 @@ def append(file: str | None, text: str) -> None:
     if file:
         with Path(file).open("a", encoding="utf-8", newline="\n") as stream:
             stream.write(text)
-
-
-def _property(value: str) -> str:
-    # Unlike a message, a path has to keep its runs of spaces.
-    return " ".join(plain(word, MAX_MESSAGE) for word in value.split(" ")).translate(PROPERTY_ESCAPES)

@@ -1,7 +1,9 @@
 """Inline comments: raised once, in one review, and taken away when they have done their job."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Any
 from urllib.parse import quote
 
@@ -31,9 +33,13 @@ class Thread:
     id: int
     node_id: str
     key: str
+    """Names its finding."""
+    wording: str
+    """Names its finding's text, which outlives a move to another file."""
     place: Place | None
     """None once GitHub holds it outdated."""
     has_reply: bool
+    is_left_behind: bool = False
 
 
 def sync(api: Api, change: Change, name: str | None, notes: list[Note]) -> list[Place]:
@@ -43,6 +49,7 @@ def sync(api: Api, change: Change, name: str | None, notes: list[Note]) -> list[
     threads = api.attempt("read the inline comments", PERMISSION, lambda _: _read(api, change, start))
     if threads is None:
         return []
+    threads = _follow_moves(threads, by_key)
     spent = _spent(api, change, threads, by_key)
     kept = [thread for thread in threads if thread not in spent or not _delete(api, thread)]
     raised = [by_key[thread.key].place for thread in kept if thread.key in by_key]
@@ -51,7 +58,7 @@ def sync(api: Api, change: Change, name: str | None, notes: list[Note]) -> list[
 
     def review(is_repeat: bool) -> bool:
         if not (is_repeat and any(thread.key == _key(fresh[0]) for thread in _read(api, change, start))):
-            comments = [inline_comment(note, f"{start}{_key(note)} -->") for note in fresh]
+            comments = [inline_comment(note, f"{start}{_key(note)} {_wording(note)} -->") for note in fresh]
             body = {"commit_id": change.head, "event": "COMMENT", "body": REVIEW_BODY, "comments": comments}
             api.call("POST", f"pulls/{change.number}/reviews", body)
         return True
@@ -64,15 +71,30 @@ def _key(note: Note) -> str:
     return quote(note.finding.fingerprint, safe="")
 
 
+def _wording(note: Note) -> str:
+    return sha256(ascii((note.finding.category, note.finding.text.split())).encode()).hexdigest()[:16]
+
+
 def _read(api: Api, change: Change, start: str) -> list[Thread]:
     comments = list(api.pages(f"pulls/{change.number}/comments"))
     answered = {each.get("in_reply_to_id") for each in comments if (each["user"] or {}).get("type") != "Bot"}
+    ours = re.compile(re.escape(start) + r"(\S+) (\S+)")
     return [
-        Thread(
-            each["id"], each["node_id"], each["body"][len(start) :].split(" ")[0], _place(each), each["id"] in answered
-        )
+        Thread(each["id"], each["node_id"], found[1], found[2], _place(each), each["id"] in answered)
         for each in comments
-        if each["body"].startswith(start) and not each.get("in_reply_to_id") and api.wrote(each)
+        if (found := ours.match(each["body"])) and not each.get("in_reply_to_id") and api.wrote(each)
+    ]
+
+
+def _follow_moves(threads: list[Thread], notes: dict[str, Note]) -> list[Thread]:
+    """A finding that went to another file is not fixed, and what people did with its thread still holds."""
+    claimed = {thread.key for thread in threads}
+    unclaimed = {_wording(note): key for key, note in notes.items() if key not in claimed}
+    return [
+        replace(thread, key=unclaimed.pop(thread.wording), is_left_behind=True)
+        if thread.key not in notes and thread.wording in unclaimed
+        else thread
+        for thread in threads
     ]
 
 
@@ -86,7 +108,8 @@ def _spent(api: Api, change: Change, threads: list[Thread], notes: dict[str, Not
     first = {thread.key: thread for thread in reversed(threads)}
     unanswered = [thread for thread in threads if not thread.has_reply]
     spent = [thread for thread in unanswered if thread.key not in notes or first[thread.key] != thread]
-    needless = [thread for thread in unanswered if thread not in spent and not notes[thread.key].wants_thread]
+    live = [thread for thread in unanswered if thread not in spent]
+    needless = [thread for thread in live if thread.is_left_behind or not notes[thread.key].wants_thread]
     if needless:
         # A resolved thread blocks nothing, and is the only record that its finding must not be raised again.
         resolved = api.attempt("read which threads are resolved", PERMISSION, lambda _: set(_resolved(api, change)))

@@ -11,7 +11,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from fessup.bot import __version__
 from fessup.bot.outputs import wording
-from fessup.bot.outputs.inert import code, prose
+from fessup.bot.outputs.quoting import code, prose
 from fessup.bot.report import Finding, Report
 
 FEWEST_BYTES_IN_A_ROW = 50
@@ -51,7 +51,7 @@ def variables(report: Report, repository_url: str = "", name: str = "", waiver_l
         label = code(f"{path if len(path) <= 120 else '…' + path[-120:]}:{line}")
         if not (repository_url and commit):
             return label
-        source_view = "?plain=1" if path.endswith((".ipynb", ".md")) else ""
+        source_view = "?one_line=1" if path.endswith((".ipynb", ".md")) else ""
         lines = f"L{line}" if line == end_line else f"L{line}-L{end_line}"
         return f"[{label}]({repository_url}/blob/{commit}/{quote(path, errors='surrogateescape')}{source_view}#{lines})"
 
@@ -82,6 +82,7 @@ def variables(report: Report, repository_url: str = "", name: str = "", waiver_l
         "total": {list_name: len(rows) for list_name, rows in lists.items()},
         "verdict": wording.verdict(report, code),
         "counts": wording.counts(report, code),
+        "is_scan": not report.tallies,
         "passed": report.passed,
         "error": prose(report.error or ""),
         "waived": report.waived_by is not None,

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from fessup.bot import __version__
 from fessup.bot.outputs import wording
-from fessup.bot.outputs.inert import plain
+from fessup.bot.outputs.quoting import one_line
 from fessup.bot.report import Finding, Report
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -43,7 +43,7 @@ def _rule(name: str) -> dict[str, Any]:
 
 
 def _result(finding: Finding, admitted: set[tuple[str, int]]) -> dict[str, Any]:
-    message = f'{wording.explanation(finding, admitted)} {wording.grounds(finding)} "{plain(finding.text)}"'
+    message = f'{wording.explanation(finding, admitted)} {wording.grounds(finding)} "{one_line(finding.text)}"'
     location = {
         "artifactLocation": {"uri": quote(finding.path, errors="surrogateescape")},
         "region": {"startLine": finding.line, "endLine": finding.end_line},
@@ -64,4 +64,4 @@ def _notices(report: Report, findings: int) -> list[dict[str, Any]]:
         notes.append(f"Files skipped: {len(report.skipped):,}. Comments suppressed: {len(report.suppressed):,}.")
     if findings > MAX_RESULTS:
         notes.append(f"Only the {MAX_RESULTS:,} most certain of {findings:,} findings are listed. JSON has them all.")
-    return [{"level": "note", "message": {"text": plain(note, 1000).translate(MESSAGE_ESCAPES)}} for note in notes]
+    return [{"level": "note", "message": {"text": one_line(note, 1000).translate(MESSAGE_ESCAPES)}} for note in notes]

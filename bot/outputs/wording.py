@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fessup.bot.outputs.inert import plain
+from fessup.bot.outputs.quoting import one_line
 from fessup.bot.report import Category, Finding, Report, Tally
 
 
@@ -65,12 +65,12 @@ def confidence(finding: Finding) -> str:
     return f"{finding.score:.0%}"
 
 
-def grounds(finding: Finding, quote: Callable[[str, int], str] = plain) -> str:
+def grounds(finding: Finding, quote: Callable[[str, int], str] = one_line) -> str:
     words = ", ".join(quote(word, 40) for word in finding.evidence[:4])
     return f"Confidence {confidence(finding)}" + (f", from {words}." if words else ".")
 
 
-def verdict(report: Report, quote: Callable[[str], str] = plain) -> str:
+def verdict(report: Report, quote: Callable[[str], str] = one_line) -> str:
     if report.error:
         return "Could not check everything"
     if report.over_budget:
@@ -82,7 +82,7 @@ def verdict(report: Report, quote: Callable[[str], str] = plain) -> str:
     return "Within budget" if any(tally.budget is not None for tally in report.tallies) else "Report only"
 
 
-def counts(report: Report, quote: Callable[[str], str] = plain) -> str:
+def counts(report: Report, quote: Callable[[str], str] = one_line) -> str:
     if not report.tallies:
         debt = sum(finding.category == "debt" for finding in report.findings)
         return f"{several(debt, 'debt comment')}, {several(len(report.findings) - debt, 'unhelpful comment')}"

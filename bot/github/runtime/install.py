@@ -8,10 +8,26 @@ import sys
 import tomllib
 import venv
 from pathlib import Path
+from typing import NoReturn
 
 LOCKS = Path(__file__).resolve().parent
 PROJECT = LOCKS.parents[2]
 VERIFIED = ("--quiet", "--require-hashes", "--no-deps", "--only-binary", ":all:")
+# A job sets these for its own project. Those that name a mirror or a certificate still apply.
+NOT_OURS = (
+    "PIP_CONSTRAINT",
+    "PIP_REQUIRE_VIRTUALENV",
+    "PIP_USER",
+    "UV_CONSTRAINT",
+    "UV_EXCLUDE_NEWER",
+    "UV_OVERRIDE",
+    "UV_SYSTEM_PYTHON",
+)
+
+
+def fail(message: str) -> NoReturn:
+    print(f"::error::{message}", file=sys.stderr)
+    sys.exit(2)
 
 
 def has_gpu() -> bool:
@@ -23,7 +39,10 @@ def has_gpu() -> bool:
 
 def choose_lock(device: str) -> Path:
     """torch is a download of several gigabytes, so it takes both a GPU and an input that asks for it."""
-    return LOCKS / ("gpu.txt" if device.strip() in ("auto", "cuda") and has_gpu() else "cpu.txt")
+    uses_gpu = device in ("auto", "cuda") and has_gpu()
+    if device == "cuda" and not uses_gpu:
+        fail("The device input is cuda, but nvidia-smi finds no GPU. Use a GPU runner, or leave the input out.")
+    return LOCKS / ("gpu.txt" if uses_gpu else "cpu.txt")
 
 
 def fetch_uv(folder: Path) -> str:
@@ -55,16 +74,16 @@ def install(temp: Path, lock: Path) -> Path:
     return python
 
 
-def main() -> int:
+def main() -> None:
+    for name in NOT_OURS:
+        os.environ.pop(name, None)
     try:
-        python = install(Path(os.environ["RUNNER_TEMP"]), choose_lock(os.environ.get("INPUT_DEVICE", "")))
+        python = install(Path(os.environ["RUNNER_TEMP"]), choose_lock(os.environ.get("INPUT_DEVICE", "").strip()))
     except subprocess.CalledProcessError:
-        print("::error::fessup could not install its libraries. Give the runner pip and access to a package index.")
-        return 2
+        fail("fessup could not install its libraries; the cause is above. Give the runner access to a package index.")
     with Path(os.environ["GITHUB_OUTPUT"]).open("a", encoding="utf-8") as outputs:
         outputs.write(f"python={python.as_posix()}\n")
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

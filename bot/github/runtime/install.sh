@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Runs install.py on a Python that is new enough: the job's own, or else one from the runner's tool cache.
+# Runs install.py on a Python that the pinned wheels fit: the job's own, or else one from the runner's tool cache.
 set -eu
-suitable='import sys, pip; sys.exit(sys.version_info < (3, 11))'
+suitable='import sys, pip; sys.exit(not (3, 11) <= sys.version_info < (3, 15))'
 cache="${RUNNER_TOOL_CACHE:-/opt/hostedtoolcache}"
 
 for python in python3 python python3.{14,13,12,11} "${cache//\\//}"/Python/3.*/*/{bin/python3,python.exe}; do
@@ -9,5 +9,5 @@ for python in python3 python python3.{14,13,12,11} "${cache//\\//}"/Python/3.*/*
         exec "$python" -I "$GITHUB_ACTION_PATH/bot/github/runtime/install.py"
     fi
 done
-echo "::error::fessup needs Python 3.11 or newer, with pip. Add an actions/setup-python step before it."
+echo "::error::fessup needs Python 3.11 to 3.14, with pip. Add an actions/setup-python step before it."
 exit 2

@@ -1,23 +1,22 @@
-"""Makes a stranger's text harmless in a log or in Markdown."""
+"""Quotes a stranger's text, briefly, so that it stays text in a message or in Markdown."""
 
 import re
+
+from fessup.bot.outputs.plain import inert
 
 WORD_JOINER = "\u2060"
 ORDINARY_WORD = re.compile(r"\(?([A-Za-z]+(['-][A-Za-z]+)*|\d[\d,]{0,5})[,.;:)]*")
 
 
-def plain(text: str, limit: int = 200) -> str:
-    """One printable line of bounded length, in which the runner finds no `##[command]`."""
-    line = " ".join(text[: limit * 8].split())
-    if len(line) > limit or len(text) > limit * 8:
-        line = line[: limit - 1] + "…"
-    line = "".join(character if character.isprintable() else "\ufffd" for character in line)
-    return line.replace("##[", f"##{WORD_JOINER}[")
+def one_line(text: str, limit: int = 200) -> str:
+    start = text[: limit * 8]
+    line = inert(" ".join(start.split()))
+    return line if len(line) <= limit and start == text else line[: limit - 1] + "…"
 
 
 def code(text: str, limit: int = 200) -> str:
     """A code span, the one place where GitHub makes no mention, link or image. It is safe in a table cell too."""
-    line = re.sub("`{4,}", "```", plain(text, limit)).replace("|", r"\|").replace("<!--", f"<!{WORD_JOINER}--")
+    line = re.sub("`{4,}", "```", one_line(text, limit)).replace("|", r"\|").replace("<!--", f"<!{WORD_JOINER}--")
     if "`" not in line:
         return f"`{line}`" if line else ""
     ticks = backticks_around(line)

@@ -1,0 +1,6 @@
+rules:
+  unpinned-uses:
+    config:
+      policies:
+        fessup/fessup: ref-pin
+        "*": hash-pin
