@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
+from fessup.bot.comments.repair import without_broken_line
 from fessup.bot.comments.span import Span
 
 
@@ -15,8 +16,10 @@ class Grammar(NamedTuple):
     package: str
     query: str = "(comment) @comment"
     entry: str = "language"
-    fallback: str | None = None
-    """A Pygments lexer for files with syntax errors, where the grammar gives up on all that follows one."""
+    repairs: bool = True
+    """False where a syntax error costs no comments, so that a second parse would be wasted."""
+    lexer: str | None = None
+    """A Pygments lexer that also reads files with errors, where the grammar can give up on all that follows one."""
 
 
 _LINE_OR_BLOCK = "[(line_comment) (block_comment)] @comment"
@@ -32,19 +35,19 @@ GRAMMARS = {
     "javascript": Grammar("javascript"),
     "typescript": Grammar("typescript", entry="language_typescript"),
     "tsx": Grammar("typescript", entry="language_tsx"),
-    "go": Grammar("go", _GO),
+    "go": Grammar("go", _GO, repairs=False),
     "rust": Grammar("rust", _LINE_OR_BLOCK),
     "java": Grammar("java", _LINE_OR_BLOCK),
-    "c": Grammar("c", _C),
-    "cpp": Grammar("cpp", _C),
-    "csharp": Grammar("c_sharp", "[(comment) (documentation_comment)] @comment"),
+    "c": Grammar("c", _C, repairs=False),
+    "cpp": Grammar("cpp", _C, repairs=False),
+    "csharp": Grammar("c_sharp", "[(comment) (documentation_comment)] @comment", repairs=False),
     "ruby": Grammar("ruby"),
     "php": Grammar("php", entry="language_php"),
-    "kotlin": Grammar("kotlin", _LINE_OR_BLOCK),
+    "kotlin": Grammar("kotlin", _LINE_OR_BLOCK, lexer="kotlin"),
     "swift": Grammar("swift", "[(comment) (multiline_comment)] @comment"),
-    "shell": Grammar("bash", fallback="bash"),
-    "yaml": Grammar("yaml", fallback="yaml+jinja"),
-    "hcl": Grammar("hcl"),
+    "shell": Grammar("bash", lexer="bash"),
+    "yaml": Grammar("yaml", lexer="yaml+jinja"),
+    "hcl": Grammar("hcl", lexer="terraform"),
 }
 
 # The C grammars leave a line comment inside the macro that it follows.
@@ -64,6 +67,17 @@ def parse(language: str, text: str) -> tuple[list[Span], bool]:
     parser, query = _load(language)
     source = text.encode(errors="replace") + b"\n"
     root = parser.parse(source).root_node
+    spans = _captured(query, root, source)
+    if root.has_error and GRAMMARS[language].repairs and (repair := without_broken_line(parser, source, root)):
+        repaired, blanked = repair
+        recovered = _captured(query, repaired, source) + [span for span in spans if span.start in blanked]
+        if len(recovered) >= len(spans):
+            root, spans = repaired, recovered
+    spans.sort()
+    return spans if text.isascii() else list(_in_characters(source, spans)), root.has_error
+
+
+def _captured(query: Query, root: Node, source: bytes) -> list[Span]:
     captures = QueryCursor(query).captures(root)
     spans = {node.start_byte: Span(node.start_byte, node.end_byte) for node in captures.get("comment", ())}
     for node in captures.get("declaration", ()):
@@ -74,8 +88,7 @@ def parse(language: str, text: str) -> tuple[list[Span], bool]:
     for node in captures.get("macro", ()):
         if code := _MACRO_BEFORE_COMMENT.match(source, node.start_byte, node.end_byte):
             spans[code.end()] = Span(code.end(), source.index(b"\n", code.end()))
-    ordered = sorted(spans.values())
-    return ordered if text.isascii() else list(_in_characters(source, ordered)), root.has_error
+    return list(spans.values())
 
 
 def _documents_something(string: Node) -> bool:

@@ -63,7 +63,12 @@ _BY_INTERPRETER = {
     **dict.fromkeys(("deno", "bun", "ts", "tsx"), "typescript"),
     **dict.fromkeys(("node", "nodejs"), "javascript"),
     **{name: name for name in ("ruby", "php", "perl", "lua", "fish", "awk", "make", "elixir", "groovy", "julia")},
-    "swift": "swift", "kotlin": "kotlin", "Rscript": "splus", "pwsh": "powershell", "tclsh": "tcl", "gawk": "awk",
+    "swift": "swift",
+    "kotlin": "kotlin",
+    "Rscript": "splus",
+    "pwsh": "powershell",
+    "tclsh": "tcl",
+    "gawk": "awk",
 }
 
 

@@ -50,7 +50,7 @@ class Layout:
             return None
         before, after = self.lines[first][: start - self.starts[first]], self.lines[last][end - self.starts[last] :]
         # Deleting a line next to a line continuation joins different lines.
-        continued = self.lines[last].endswith("\\") or (first and self.lines[first - 1].endswith("\\"))
+        continued = any(line.endswith("\\") for line in self.lines[max(0, first - 1) : last + 1])
         # A replacement character stands for a byte that a suggestion could not write back.
         is_lossy = "\ufffd" in before or before.rstrip().endswith("\\")
         if after.strip() or continued or is_lossy or (before.strip() and first != last):

@@ -1,5 +1,6 @@
 """Finds comments with Pygments, for the languages that have no grammar here."""
 
+import re
 from functools import cache
 
 from pygments.lexer import Lexer
@@ -8,6 +9,7 @@ from pygments.token import Comment, String
 
 from fessup.bot.comments.span import Span
 
+_COPIED_HEREDOC = re.compile(r"""^(?:COPY|ADD) [^<\n]*<<-?["']?(\w+)(?s:.*?)(?:^\t*\1$|\Z)""", re.M)
 _NOT_PROSE = (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang, Comment.Directive)
 
 
@@ -19,7 +21,10 @@ def _lexer(language: str) -> Lexer:
 def lex(language: str, text: str) -> list[Span]:
     spans: list[Span] = []
     end = 0
-    for _, token, value in _lexer(language).get_tokens_unprocessed(text + "\n"):
+    if language == "docker":
+        text = _COPIED_HEREDOC.sub(lambda heredoc: re.sub(".", " ", heredoc[0]), text)
+    text += "\n"
+    for _, token, value in _lexer(language).get_tokens_unprocessed(text):
         # Lexers that delegate report offsets within the delegated part, so count them here.
         start = text.find(value, end, end + len(value) + 200)
         start = end if start < 0 else start

@@ -14,15 +14,16 @@ def find_spans(language: str, text: str) -> list[Span]:
 def _read(language: str, text: str) -> list[Span]:
     if language == "html":
         return _read_markup(text)
+    spans: list[Span] = []
     if grammar := GRAMMARS.get(language):
         spans, has_error = parse(language, text)
-        if not (has_error and grammar.fallback):
+        if not (has_error and grammar.lexer):
             return spans
-        language = grammar.fallback
+        language = grammar.lexer
 
     from fessup.bot.comments.lexers import lex
 
-    return lex(language, text)
+    return sorted(spans + lex(language, text))
 
 
 def _read_markup(text: str) -> list[Span]:

@@ -15,8 +15,8 @@ _ANNOTATION = re.compile(r"(?:^|\s)[@\\]\Z")
 _LABELLED = re.compile(r"\s?[:\uff1a]|\s?[(\[][^()\[\]\n]{1,60}[)\]](?:\s*[:-]|\s|$)")
 _OPENS_SENTENCE = re.compile(r"(?:^|[\n.!?;:(\[*#,)\u2014]|//|\s-+|[^\x00-\x7f])[\s\-*!>]*\Z")
 _MENTIONED = re.compile(
-    r"(?i)\b(?:the|an?|this|that|these|each|every|any|no|all|of|or|and|as|like|with|for|to|in|from|see|e\.g\.|contains?"
-    r"|has|have|per)\s+\Z"
+    r"(?i)\b(?:the|an?|this|that|these|each|every|any|no|all|of|or|and|as|like|with|for|to|in|from|see|e\.g\."
+    r"|contains?|has|have|per)\s+\Z"
 )
 _NAMES_A_THING = re.compile(
     r"(?i)[ -](?:lists?|items?|apps?|comments?|markers?|entry|entries|tools?|state|column|above|below)\b"

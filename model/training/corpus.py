@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from git import GitError, Repo
 from tqdm import tqdm
 
 from fessup.bot.comments.comment import Comment
 from fessup.bot.comments.decode import decode
 from fessup.bot.comments.extract import extract
 from fessup.model.errors import FessupError
+from fessup.model.kinds import KINDS, Task
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,9 @@ class Label:
     """Whether the comment was shown with its task marker taken off."""
     stratum: str = ""
     weight: float = 1.0
+
+    def is_positive(self, task: Task) -> bool:
+        return bool(self.debt) if task == "debt" else self.quality in KINDS[task]
 
 
 Labelled = tuple[Label, list[Comment]]
@@ -54,8 +59,6 @@ def read_comments(labels: list[Label], clones: Path) -> list[Labelled]:
 
 
 def _in_repository(clone: Path, labels: list[Label]) -> Iterator[Labelled]:
-    from git import GitError, Repo
-
     by_file: dict[tuple[str, str], list[Label]] = defaultdict(list)
     for label in labels:
         by_file[label.commit, label.path].append(label)
