@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from fessup.bot import __version__, model_commands, outputs
+from fessup.bot import __version__, outputs
 from fessup.bot.outputs.plain import inert
 from fessup.bot.report import Report
 from fessup.bot.settings import SETTINGS
@@ -44,6 +44,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def parser() -> argparse.ArgumentParser:
+    from fessup.bot import model_commands
+
     top = _Parser(prog="fessup", description="Finds the technical debt and the unhelpful comments that a change adds.")
     top.add_argument("--version", action="version", version=f"fessup {__version__}")
     commands = top.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)

@@ -76,6 +76,19 @@ class Run:
         assert self.out, self.err
         return json.loads(self.out)
 
+    def entries(self, category="debt"):
+        """Each finding as "status path:line", in brackets if it is new or removed but not counted."""
+        shown = []
+        for each in self.json["findings"]:
+            if each["category"] == category:
+                entry = f"{each['status']} {each['path']}:{each['line']}"
+                shown.append(f"({entry})" if each["reason"] else entry)
+        return shown
+
+    @property
+    def skipped(self):
+        return {each["path"]: each["reason"] for each in self.json["skipped"]}
+
 
 @pytest.fixture(autouse=True, scope="session")
 def plain_git():
@@ -107,3 +120,20 @@ def fessup(capsys):
         return Run(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def change(repo, fessup):
+    """Commits two states and checks the second against the first, with a budget of 0."""
+
+    def check(before, after, *flags):
+        base = repo.commit(before)
+        head = repo.commit(after)
+        return fessup("check", "--base", base, "--head", head, "--budget", "0", "--format", "json", *flags)
+
+    return check
+
+
+@pytest.fixture
+def check(fessup):
+    return lambda *flags: fessup("check", "--budget", "0", "--format", "json", *flags)

@@ -49,13 +49,18 @@ class _Place(NamedTuple):
     neighbour: Lines
     """The one of those two that it did not describe."""
 
+    @property
+    def parted(self) -> Lines:
+        """The seam, had a blank line taken the comment's place."""
+        return (BLANK, self.described[0]) if self.neighbour else ()
+
 
 def untouched(spots: list[Spot], old: Mapping[int, Outline], new: Mapping[int, Outline]) -> set[Spot]:
     """The old comments whose code is all still there, with nothing written in their place."""
     if not spots:
         return set()
     places = {spot: place for file, group in _by_file(spots) for spot, place in _places(old[file], group)}
-    wanted = {lines for place in places.values() for lines in place if lines}
+    wanted = {lines for place in places.values() for lines in (*place, place.parted) if lines}
     lost_in: dict[int, Counter[Lines]] = {}
     lost: Counter[Lines] = Counter()
     starts = {lines[0] for lines in wanted}
@@ -71,7 +76,7 @@ def untouched(spots: list[Spot], old: Mapping[int, Outline], new: Mapping[int, O
         if here[place.described] > 0:
             # A single line, such as `pass`, may turn up in another file by chance.
             return len(place.described) > 1 and lost[place.described] <= 0
-        return here[place.seam] <= 0 or here[place.neighbour] > 0
+        return here[place.seam] <= 0 or here[place.neighbour] > 0 or here[place.parted] < 0
 
     return {spot for spot, place in places.items() if is_untouched(spot, place)}
 
