@@ -115,13 +115,8 @@ def test_moving_a_comment_onto_code_that_it_repeats_is_not_charged(change):
 
 
 def test_code_put_into_a_run_of_comments_or_taken_out_counts_for_nothing(change):
-    first, second = "# ugly temporary workaround, remove it later
-", "# not implemented yet, just a stub for now
-"
-    joined, parted = {"a.py": first + second + "run()
-"}, {"a.py": first + "go()
-" + second + "run()
-"}
+    first, second = "# ugly temporary workaround, remove it later\n", "# not implemented yet, just a stub for now\n"
+    joined, parted = {"a.py": first + second + "run()\n"}, {"a.py": first + "go()\n" + second + "run()\n"}
     assert sorted(entry.split()[0] for entry in change(joined, parted).entries()) == ["(new", "edited"]
     assert sorted(entry.split()[0] for entry in change(parted, joined).entries()) == ["(removed", "edited"]
 

@@ -135,9 +135,7 @@ def test_unhelpful_comments_have_their_own_budgets(branch, flags):
 
 
 def test_a_threshold_moves_the_line(branch, fessup):
-    run = branch({}, {"a.py": "# ugly temporary workaround, remove it later
-sleep(1)
-" + TASK})
+    run = branch({}, {"a.py": "# ugly temporary workaround, remove it later\nsleep(1)\n" + TASK})
     score = next(each["score"] for each in run.json["findings"] if each["category"] == "debt" and not each["tag"])
     assert len(fessup("check", "--format", "json", "--debt-threshold", score).entries()) == 2
     assert len(fessup("check", "--format", "json", "--debt-threshold", 1).entries()) == (2 if score == 1 else 1)
