@@ -117,9 +117,15 @@ class Api:
             if not self._rate_limit_wait:
                 self._wait(tries)
             return True
-        fix = f"Give the job the permission `{permission}`." if is_refusal else "Run the job again later."
-        runner.warn(f"Could not {task}: {cause}. {'Check the token input.' if status == 401 else fix}")
+        runner.warn(f"Could not {task}: {cause}. {self._fix(status, permission if is_refusal else None)}")
         return False
+
+    def _fix(self, status: int | None, missing: str | None) -> str:
+        if missing is None:
+            return "Check the token input." if status == 401 else "Run the job again later."
+        if self._is_app:
+            return f"Give the job the permission `{missing}`."
+        return f"The token needs the permission `{missing}`. A personal token can never create a check run."
 
     def _wait(self, seconds: float) -> None:
         if seconds:

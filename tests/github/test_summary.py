@@ -105,6 +105,7 @@ def test_a_personal_token_finds_and_updates_its_own_summary(world):
 
     assert world.github.comments[0]["user"] == OWNER
     assert "2 new debt comments" in world.summary
+    assert "personal token can never create a check run" in run.warnings[0]
     assert sorted(run.annotated) == [("pay.py", 1), ("tax.py", 1)]
 
 

@@ -77,6 +77,7 @@ def install(temp: Path, lock: Path) -> Path:
 def main() -> None:
     for name in NOT_OURS:
         os.environ.pop(name, None)
+    os.environ["PIP_ROOT_USER_ACTION"] = "ignore"
     try:
         python = install(Path(os.environ["RUNNER_TEMP"]), choose_lock(os.environ.get("INPUT_DEVICE", "").strip()))
     except subprocess.CalledProcessError:
