@@ -10,8 +10,8 @@ from fessup.bot.judge import Judge
 from fessup.bot.ledger import totals
 from fessup.bot.ledger.entries import Entry, enter, waive, waive_found
 from fessup.bot.ledger.matching import match
-from fessup.bot.ledger.outline import untouched
 from fessup.bot.ledger.tickets import ticket_in
+from fessup.bot.ledger.untouched import untouched
 from fessup.bot.parallel import with_progress
 from fessup.bot.reading import Reading, read_changes, read_unseen
 from fessup.bot.repo import changes, hunks

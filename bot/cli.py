@@ -46,7 +46,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 def parser() -> argparse.ArgumentParser:
     from fessup.bot import model_commands
 
-    top = _Parser(prog="fessup", description="Finds the technical debt and the unhelpful comments that a change adds.")
+    top: argparse.ArgumentParser = _Parser(
+        prog="fessup", description="Finds the technical debt and the unhelpful comments that a change adds."
+    )
     top.add_argument("--version", action="version", version=f"fessup {__version__}")
     commands = top.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
 

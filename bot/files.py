@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 from fessup.model.errors import FessupError
 
-MAX_FILE_BYTES = 5_000_000
+# A syntax tree can take 200 bytes for each byte of dense code, and a run must fit in a gigabyte.
+MAX_FILE_BYTES = 4_000_000
 MAX_NOTEBOOK_BYTES = 50_000_000
 MAX_COMMENT_CHARACTERS = 1_000_000
 

@@ -33,8 +33,8 @@ class Difference(NamedTuple):
     file: int
     old: list[Spot]
     new: list[Spot]
-    old_code: "Outline | None"
-    new_code: "Outline | None"
+    old_code: Outline | None
+    new_code: Outline | None
 
 
 def comments_of(tags: tuple[str, ...], source: Source) -> tuple[str, list[Comment]]:
@@ -55,11 +55,11 @@ def _comments(source: Source, text: str, tags: tuple[str, ...]) -> list[Comment]
     return comments_in(source.language, text, tags) if source.language else extract(source.path, text, tags)
 
 
-def _side(file: int, source: Source | None, tags: tuple[str, ...]) -> "tuple[list[Spot], Outline | None]":
+def _side(file: int, source: Source | None, tags: tuple[str, ...]) -> tuple[list[Spot], Outline | None]:
     if source is None:
         return [], None
     text = decode(source.data)
     comments = _comments(source, text, tags)
-    lines = outline(text, comments)
-    above = code_above(lines) if comments else []
-    return [Spot(source.path, comment, file, above[comment.line - 1]) for comment in comments], lines
+    shape = outline(text, comments)
+    above = code_above(shape.lines) if comments else []
+    return [Spot(source.path, one, file, above[one.line - 1], shape.depths[one.line - 1]) for one in comments], shape

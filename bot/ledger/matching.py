@@ -30,8 +30,11 @@ def _opening(spot: Spot) -> Hashable:
 _UNCHANGED: tuple[Key, ...] = (
     lambda spot: (_as_written(spot), spot.comment.code, spot.above),
     lambda spot: (_as_written(spot), spot.comment.code),
+    lambda spot: (_as_written(spot), spot.subject, spot.depth),
+    lambda spot: (_as_written(spot), spot.above, spot.depth),
     lambda spot: (_as_written(spot), spot.subject),
     lambda spot: (_as_written(spot), spot.above),
+    lambda spot: (_as_written(spot), spot.depth),
     _as_written,
 )
 _SAME_WORDS: tuple[Key, ...] = (

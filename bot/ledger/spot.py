@@ -15,6 +15,7 @@ class Spot:
     """The same on both sides of a change, whatever the file is renamed to."""
     above: int = 0
     """Stands for the code just above it."""
+    depth: int = 0
 
     @cached_property
     def words(self) -> tuple[str, ...]:

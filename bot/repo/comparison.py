@@ -25,6 +25,7 @@ class Comparison:
 def of_commits(repository: Repository, tip: str, head: str, merge_base: str | None = None) -> Comparison:
     fork = history.fetch_commit(repository, merge_base) if merge_base else history.merge_base(repository, tip, head)
     base = fork or tip
+    history.fetch_contents(repository, base, head)
     return Comparison(tip, base, head, changes.between(repository, base, head), (tip,), () if fork else (_UNRELATED,))
 
 
@@ -43,6 +44,7 @@ def as_asked(repository: Repository, base_name: str | None, head_name: str | Non
     fork = current if tip == current else history.merge_base(repository, tip, current)
     merging = repository.resolve("MERGE_HEAD")
     base, elsewhere = fork or tip, (tip, merging) if merging else (tip,)
+    history.fetch_contents(repository, base)
     return Comparison(tip, base, None, list_changes(repository, base), elsewhere, () if fork else (_UNRELATED,))
 
 

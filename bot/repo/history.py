@@ -70,6 +70,12 @@ def merge_base(repository: Repository, tip: str, head: str) -> str | None:
     raise FessupError("This clone is too shallow to show where the branch forked. Clone it with its full history.")
 
 
+def fetch_contents(repository: Repository, base: str, *head: str) -> None:
+    """A partial clone would fetch each file when it is first read. Counting the changed lines fetches all at once."""
+    if repository.ask("config", "--get-regexp", r"^remote\..*\.promisor$"):
+        repository.run(*(["diff-tree", "-r"] if head else ["diff-index", "--cached"]), "--shortstat", base, *head, "--")
+
+
 def _is_cut_short(repository: Repository, tip: str, head: str, base: str | None) -> bool:
     """Whether missing history could hide a later fork than `base`."""
     boundary = _boundary(repository)

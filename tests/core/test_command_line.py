@@ -162,6 +162,13 @@ def test_scan_from_a_subfolder_keeps_the_root_s_settings(repo, fessup, monkeypat
     assert fessup("scan", ".", "b.py", "--format", "json").entries() == ["existing sub/b.py:1"]
 
 
+def test_a_long_scan_shows_progress_only_on_a_terminal(repo, fessup, monkeypatch):
+    repo.write({f"f{number}.py": "x = 1\n" for number in range(200)})
+    assert fessup("scan").err == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "Scanning" in fessup("scan").err
+
+
 def test_scan_needs_no_git(repo, tmp_path):
     repo.write({"vendor/project/a.py": TASK})
     (repo.path / "vendor").rename(tmp_path / "vendor")

@@ -1,4 +1,5 @@
 import os
+import subprocess
 from base64 import b64encode
 
 import pytest
@@ -166,6 +167,32 @@ def test_a_known_merge_base_spares_the_history(repo, forked, tmp_path):
         report = pipeline.check(repository, pipeline.load_settings(repository, tip, {}), tip, head, forked)
         assert repository.resolve(repo.git("rev-parse", "feature~1")) is None
     assert [finding.path for finding in report.findings] == ["a.py", "b.py"]
+
+
+@pytest.mark.parametrize("flags", [(), ("--head", "HEAD")])
+def test_a_partial_clone_fetches_the_changed_files_together(repo, check, tmp_path, monkeypatch, flags):
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.commit({f"f{number}.py": f"{TASK}x = {number}\n" for number in range(9)})
+    repo.branch("feature")
+    repo.commit({f"f{number}.py": f"{TASK}y = {number}\n" for number in range(9)} | {"a.py": OTHER})
+    clone = repo.clone(tmp_path / "clone", "--filter=blob:none")
+    monkeypatch.chdir(clone.path)
+    monkeypatch.delenv("GIT_NO_LAZY_FETCH", raising=False)
+    packs = len(list(clone.path.glob(".git/objects/pack/*.pack")))
+    assert check("--base", "main", *flags).entries() == ["new a.py:1"]
+    assert len(list(clone.path.glob(".git/objects/pack/*.pack"))) == packs + 1
+
+
+def test_an_unresolved_conflict_can_be_checked_but_not_as_staged(repo, check):
+    repo.commit({"a.py": "x = 0\n"})
+    repo.branch("feature")
+    repo.commit({"a.py": "x = 1\n" + OTHER})
+    repo.switch("main")
+    repo.commit({"a.py": "x = 2\n" + TASK})
+    repo.switch("feature")
+    assert subprocess.run(["git", "merge", "main"], capture_output=True).returncode == 1
+    assert check().entries() == ["new a.py:3", "(new a.py:7)"]
+    assert "a.py has an unresolved conflict" in check("--staged").err
 
 
 def test_a_full_clone_stays_full(repo, forked, tmp_path):

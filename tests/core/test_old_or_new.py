@@ -3,6 +3,7 @@ import pytest
 BODY = "".join(f"value_{number} = compute({number})\n" for number in range(40))
 LOAD = "def load(rows):\n    checked = list(rows)\n    return checked\n"
 SAVE = "def save(rows):\n    # TODO: validate\n    store(rows)\n    return len(rows)\n"
+DEEP = "\n# TODO: return rows\ndef run(\n    a,\n    b,\n    c,\n):\n    go()\n\n    return None\n\n\nx = 1\n"
 
 
 @pytest.mark.parametrize(
@@ -77,6 +78,16 @@ def test_the_copy_is_blamed_and_not_the_original(change):
     assert change({"a.py": SAVE}, {"a.py": "# TODO: validate\nfirst()\n" + SAVE}).entries() == ["new a.py:1"]
 
 
+def test_the_copy_is_blamed_when_the_code_at_both_changed(change):
+    after = "if a:\n    if b:\n        # TODO: sort\n        two()\nif b:\n    # TODO: sort\n    three()\n"
+    assert change({"a.py": "if c:\n    # TODO: sort\n    one()\n"}, {"a.py": after}).entries() == ["new a.py:3"]
+
+
+def test_code_in_place_of_a_comment_that_stood_alone_is_credited(change):
+    run = change({"a.py": "a = 1\n\n# TODO: add b\n\n" + LOAD}, {"a.py": "a = 1\nb = 2\n\n" + LOAD})
+    assert run.entries() == ["removed a.py:3"]
+
+
 def test_splitting_a_file_adds_nothing(change):
     one, two = "# TODO: sort\n" + LOAD, SAVE
     run = change({"all.py": one + two + BODY}, {"all.py": None, "one.py": one, "two.py": two})
@@ -132,6 +143,8 @@ def test_code_put_into_a_run_of_comments_or_taken_out_counts_for_nothing(change)
         ("open_all()\n# TODO: close them\n", "open_all()\nclose_all()\n"),
         ("open_all()\n# TODO: close them\n\nrest()\n", "open_all()\nclose_all()\n\nrest()\n"),
         ("\n# TODO: sort\n", LOAD),
+        (SAVE, SAVE.replace("# TODO: validate", "validate(rows)\n")),
+        (DEEP, DEEP.replace("# TODO: return rows\n", "").replace("None", "rows")),
     ],
     ids=[
         "code changed",
@@ -142,6 +155,8 @@ def test_code_put_into_a_run_of_comments_or_taken_out_counts_for_nothing(change)
         "at the end",
         "paragraph end",
         "filled",
+        "a paragraph in its place",
+        "deep in the block",
     ],
 )
 def test_paid_off_debt_is_credited(change, before, after):
@@ -158,6 +173,7 @@ def test_paid_off_debt_is_credited(change, before, after):
         ("a.py", SAVE, SAVE.replace("    # TODO: validate\n", "").replace("save", "keep")),
         ("a.py", "x = 1\ny = 2  # TODO: derive\n", "x = 1\ny = 2\n"),
         ("a.py", "x = 1\n# TODO: derive\n", "x = 1\n"),
+        ("a.py", DEEP, DEEP.replace("# TODO: return rows\n", "").replace("x = 1", "x = 2")),
         ("a.py", "\n# TODO: derive\n\nx = 1\n", "x = 1\n"),
         ("a.py", "\n# TODO: fill in\n", ""),
         ("a.js", "/*\n * TODO: retry\n */\nsend();\n", "send();\n"),
