@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from fessup.bot import __version__, outputs
+from fessup.bot import __version__, outputs, values
 from fessup.bot.outputs.plain import inert
 from fessup.bot.report import Report
 from fessup.bot.settings import SETTINGS
@@ -62,16 +62,23 @@ def parser() -> argparse.ArgumentParser:
 
     scan = commands.add_parser("scan", help="report everything that is there now")
     scan.add_argument("paths", metavar="PATH", nargs="*", type=Path, help="Default: the current folder.")
+    scan.add_argument("--samples", type=_count, default=24, metavar="N", help="Commits in the HTML chart. Default: 24.")
     _add_shared(scan, "scan")
     scan.set_defaults(run=_scan)
+
+    backtest = commands.add_parser("backtest", help="show how many recent changes each budget would have failed")
+    backtest.add_argument("--base", metavar="REF", help="The branch to replay. Default: the default branch.")
+    backtest.add_argument("--last", type=_count, default=50, metavar="N", help="How many changes. Default: 50.")
+    _add_shared(backtest, "check", ("text", "json"))
+    backtest.set_defaults(run=_backtest)
 
     commands.add_parser("action", help="run as a GitHub Action").set_defaults(run=_action)
     model_commands.add_commands(commands)
     return top
 
 
-def _add_shared(command: argparse.ArgumentParser, name: str) -> None:
-    command.add_argument("--format", choices=outputs.FORMATS, default="text", help="Default: text.")
+def _add_shared(command: argparse.ArgumentParser, name: str, formats: tuple[str, ...] = outputs.FORMATS) -> None:
+    command.add_argument("--format", choices=formats, default="text", help="Default: text.")
     group = command.add_argument_group("settings", "These override fessup.toml. Repeat a flag to give a list.")
     for key, setting in SETTINGS.items():
         if name not in setting.metadata["commands"]:
@@ -84,6 +91,13 @@ def _add_shared(command: argparse.ArgumentParser, name: str) -> None:
             group.add_argument(f"--{key}", action=action, metavar="VALUE", help=meaning)
 
 
+def _count(text: str) -> int:
+    try:
+        return values.count(text)
+    except ValueError as wanted:
+        raise argparse.ArgumentTypeError(f"give {wanted}") from None
+
+
 def _overrides(args: argparse.Namespace) -> dict[str, str]:
     given = {key: getattr(args, setting.name, None) for key, setting in SETTINGS.items()}
     return {
@@ -94,13 +108,30 @@ def _overrides(args: argparse.Namespace) -> dict[str, str]:
 def _check(args: argparse.Namespace) -> int:
     from fessup.bot.pipeline import check_local
 
-    return _deliver(check_local(Path.cwd(), _overrides(args), args.base, args.head, args.staged), args.format)
+    report = check_local(Path.cwd(), _overrides(args), args.base, args.head, args.staged)
+    if args.format == "html":
+        from fessup.bot.survey.surveying import survey_change
+
+        report = survey_change(Path.cwd(), report)
+    return _deliver(report, args.format)
 
 
 def _scan(args: argparse.Namespace) -> int:
     from fessup.bot.pipeline import scan_paths
 
-    return _deliver(scan_paths(args.paths or [Path.cwd()], _overrides(args)), args.format)
+    paths = args.paths or [Path.cwd()]
+    if args.format == "html":
+        from fessup.bot.survey.surveying import survey_paths
+
+        return _deliver(survey_paths(paths, _overrides(args), args.samples), args.format)
+    return _deliver(scan_paths(paths, _overrides(args)), args.format)
+
+
+def _backtest(args: argparse.Namespace) -> int:
+    from fessup.bot.survey import backtest, backtest_output
+
+    _print(backtest_output.render(backtest.backtest(Path.cwd(), _overrides(args), args.base, args.last), args.format))
+    return 0
 
 
 def _action(args: argparse.Namespace) -> int:
@@ -110,12 +141,16 @@ def _action(args: argparse.Namespace) -> int:
 
 
 def _deliver(report: Report, format: str) -> int:
+    _print(outputs.render(report, format))
+    return _fail(report.error) if report.error else report.exit_status
+
+
+def _print(text: str) -> None:
     try:
-        print(outputs.render(report, format), end="", flush=True)
+        print(text, end="", flush=True)
     except BrokenPipeError:
         # A reader such as `head` has seen enough. Python flushes once more as it exits, which must not fail too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return _fail(report.error) if report.error else report.exit_status
 
 
 def _fail(message: str) -> int:

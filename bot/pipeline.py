@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from fessup.bot.checking import check_comparison
-from fessup.bot.files import Change, read_from_disk, read_if_present
+from fessup.bot.files import Change, File, read_from_disk, read_if_present
 from fessup.bot.judge import Judge
 from fessup.bot.repo import changes, comparison
 from fessup.bot.repo.history import fetch_commit
@@ -24,7 +24,16 @@ from fessup.bot.skip import Rules
 from fessup.bot.walking import find_files
 from fessup.model.errors import FessupError
 
-__all__ = ["Repository", "check", "check_local", "fetch_commit", "load_settings", "scan_paths", "scan_revisions"]
+__all__ = [
+    "Repository",
+    "check",
+    "check_local",
+    "fetch_commit",
+    "load_settings",
+    "scan_files",
+    "scan_paths",
+    "scan_revisions",
+]
 
 Overrides = Mapping[str, str]
 """Settings by their public names, as flags and inputs give them: {"unhelpful-budget": "3"}."""
@@ -59,19 +68,30 @@ def check_local(folder: Path, overrides: Overrides, base: str | None, head: str 
 
 def scan_paths(paths: list[Path], overrides: Overrides) -> Report:
     root, files = find_files(paths)
-    read_small = partial(read_if_present, root)
-    settings = load(read_small, overrides)
-    rules = Rules(settings, read_small)
-    return Scanner(settings, rules, partial(read_from_disk, root), Judge(settings.device)).scan(files)
+    settings = load(partial(read_if_present, root), overrides)
+    return scan_files(root, files, settings, Judge(settings.device))
+
+
+def scan_files(root: Path, files: list[File], settings: Settings, judge: Judge) -> Report:
+    rules = Rules(settings, partial(read_if_present, root))
+    return Scanner(settings, rules, partial(read_from_disk, root), judge).scan(files)
 
 
 def scan_revisions(
-    repository: Repository, settings: Settings, tip: str, revisions: Iterable[str], judge: Judge | None = None
+    repository: Repository,
+    settings: Settings,
+    tip: str,
+    revisions: Iterable[str],
+    judge: Judge | None = None,
+    under: tuple[str, ...] = (),
 ) -> Iterator[Report]:
     """One report for each commit, all under the skip rules of `tip`. A file that did not change is not read again."""
     rules = Rules(settings, partial(repository.read_file, tip))
     scanner = Scanner(settings, rules, repository.read, judge or Judge(settings.device))
-    return (scanner.scan(changes.at_revision(repository, revision), revision) for revision in revisions)
+    prefixes = tuple(f"{path}/" for path in under) or ("",)
+    for revision in revisions:
+        files = changes.at_revision(repository, revision)
+        yield scanner.scan([file for file in files if f"{file.path}/".startswith(prefixes)], revision)
 
 
 def _at_tip(repository: Repository, tip: str, overrides: Overrides, changed: Callable[[], list[Change]]) -> Settings:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from fessup.bot.survey.facts import Survey
+
 Category = Literal["debt", "unhelpful"]
 Status = Literal["new", "edited", "moved", "removed", "existing"]
 
@@ -85,6 +87,8 @@ class Report:
     """The label that lets an overrun pass."""
     error: str | None = None
     """Why there is no verdict: a budget is set, and a file is past a limit. One line, with the cause and the fix."""
+    survey: Survey | None = None
+    """Links, ages and history, which are gathered only for the HTML page."""
 
     @property
     def over_budget(self) -> bool:
