@@ -5,7 +5,7 @@ from functools import partial
 
 from fessup.bot import settings as settings_file
 from fessup.bot.attributes import marking_lines
-from fessup.bot.files import MAX_COMMENT_CHARACTERS, MAX_FILE_BYTES, Change, size_limit
+from fessup.bot.files import MAX_COMMENT_CHARACTERS, MAX_FILE_BYTES, MAX_FILE_TOKENS, Change, size_limit
 from fessup.bot.judge import Judge
 from fessup.bot.ledger import totals
 from fessup.bot.ledger.entries import Entry, enter, waive, waive_found
@@ -104,7 +104,7 @@ def _anchors(
 def _refusal(refused: list[Skipped]) -> str:
     path, reason = refused[0].path, refused[0].reason
     limit = (
-        f"is or was larger than {size_limit(path) // 1_000_000} MB"
+        f"is or was past the limit of {size_limit(path) // 1_000_000} MB or {MAX_FILE_TOKENS:,} tokens"
         if reason == TOO_LARGE
         else f"has a comment of more than {MAX_COMMENT_CHARACTERS:,} characters"
     )

@@ -8,10 +8,16 @@ from typing import Literal, NamedTuple
 
 from fessup.model.errors import FessupError
 
-# A syntax tree can take 200 bytes for each byte of dense code, and a run must fit in a gigabyte.
-MAX_FILE_BYTES = 4_000_000
+MAX_FILE_BYTES = 20_000_000
 MAX_NOTEBOOK_BYTES = 50_000_000
+# A syntax tree takes some 200 bytes a token, and a run must fit in a gigabyte.
+MAX_FILE_TOKENS = 3_000_000
 MAX_COMMENT_CHARACTERS = 1_000_000
+
+# Turns each byte into "w" for part of a word, " " for a space, or "." for a token of its own.
+_CLASSES = b"".join(
+    b"w" if byte > 127 or chr(byte).isalnum() else b" " if byte in b" \t" else b"." for byte in range(256)
+)
 
 Kind = Literal["file", "symbolic link", "submodule"]
 
@@ -35,6 +41,16 @@ Reader = Callable[[File, int], bytes]
 def size_limit(path: str) -> int:
     # Most of a notebook is images in its outputs, which cost little to pass over.
     return MAX_NOTEBOOK_BYTES if path.endswith(".ipynb") else MAX_FILE_BYTES
+
+
+def is_too_large(path: str, data: bytes) -> bool:
+    if len(data) > size_limit(path):
+        return True
+    if len(data) <= MAX_FILE_TOKENS or path.endswith(".ipynb"):
+        return False
+    # UTF-16 pads its characters with NULs.
+    classes = data.translate(_CLASSES, b"\0\r")
+    return classes.count(b".") + classes.count(b".w") + classes.count(b" w") > MAX_FILE_TOKENS
 
 
 def on_disk(root: Path, path: str) -> File | None:

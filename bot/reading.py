@@ -6,7 +6,7 @@ from functools import partial
 
 from fessup.bot.comments.decode import decode
 from fessup.bot.comments.languages import language_of
-from fessup.bot.files import Change, File, Reader, size_limit
+from fessup.bot.files import Change, File, Reader, is_too_large, size_limit
 from fessup.bot.ledger.spot import Spot
 from fessup.bot.ledger.words import split
 from fessup.bot.parallel import spread
@@ -74,7 +74,7 @@ def _source(file: File | None, read: Reader, language: str | None) -> Source | N
         return None
     data = read(file, size_limit(file.path) + 1)
     borrowed = None if language == "notebook" or language_in(file.path, data) else language
-    return Source(file.path, data, borrowed) if len(data) <= size_limit(file.path) else None
+    return None if is_too_large(file.path, data) else Source(file.path, data, borrowed)
 
 
 def _open(number: int, change: Change, read: Reader, rules: Rules, reading: Reading) -> Versions | None:

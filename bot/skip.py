@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fessup.bot.attributes import Attributes
 from fessup.bot.comments.decode import decode
 from fessup.bot.comments.languages import language_of
-from fessup.bot.files import File, Reader, size_limit
+from fessup.bot.files import File, Reader, is_too_large, size_limit
 from fessup.bot.globs import matcher
 from fessup.bot.report import Skipped
 from fessup.bot.settings import Settings
@@ -79,7 +79,7 @@ class Rules:
                 return "generated"
             if path.endswith(_MINIFIABLE) and _is_minified(path, data):
                 return "minified"
-        return TOO_LARGE if len(data) > size_limit(path) else None
+        return TOO_LARGE if is_too_large(path, data) else None
 
 
 def language_in(path: str, data: bytes) -> str | None:
