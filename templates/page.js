@@ -48,9 +48,8 @@ function comment({ text, evidence }) {
 
 function place({ path, line, link }) {
   const cut = path.lastIndexOf("/") + 1;
-  const folder = element("small", {}, ...path.slice(0, cut).split(/(?<=\/)/).flatMap((part) => [part, element("wbr", {})]));
   const name = `${path.slice(cut)}:${line}`;
-  return [folder, link ? element("a", { href: link, target: "_blank", rel: "noopener" }, name) : name];
+  return [link ? element("a", { href: link, target: "_blank" }, name) : name, element("small", {}, path.slice(0, cut))];
 }
 
 function matches(row, { kind, folder, file, marker }, words) {
@@ -68,7 +67,7 @@ function startTable(rows, form, table) {
   const cells = {
     path: place,
     text: comment,
-    kind: (row) => [element("i", { className: `dot ${row.category} ${row.kind}` }), titles[row.kind]],
+    kind: (row) => [element("i", { className: `dot ${row.category === "debt" ? row.kind : row.category}` }), titles[row.kind]],
     status: (row) => [row.status, element("small", {}, row.reason ? `not counted: ${row.reason}` : "")],
     score: (row) => [`${Math.round(100 * row.score)}%`],
     age: (row) => [age(row.age)],

@@ -43,9 +43,10 @@ def render(report: Report) -> str:
     debt = [finding for finding in present if finding.category == "debt"]
     debt_in = Counter(finding.path for finding in debt)
     weights = debt_in or Counter(finding.path for finding in present)
-    folder_of = folders.group({finding.path: weights[finding.path] for finding in report.findings})
+    folder_of = folders.group({finding.path: weights[finding.path] for finding in present})
     ages = [_age(finding, survey) for finding in debt]
-    rows = [_row(finding, survey, folder_of[finding.path]) for finding in report.findings]
+    listed = sorted(report.findings, key=lambda each: (not each.counted, each.category, -each.score))
+    rows = [_row(finding, survey, folder_of.get(finding.path, "")) for finding in listed]
     script = bundled("page.js")
     return (
         _environment()

@@ -23,6 +23,8 @@ class Chart(NamedTuple):
     """Each kind's polygon, stacked on those before it."""
     levels: list[tuple[int, float]]
     dates: list[tuple[str, float]]
+    earlier: Sample
+    """The sample nearest to a year before the last, to compare it with."""
 
 
 def day(time: int) -> datetime:
@@ -31,7 +33,7 @@ def day(time: int) -> datetime:
 
 
 def draw(samples: Sequence[Sample], kinds: Sequence[str]) -> Chart | None:
-    highest = max((sum(sample.debt.values()) for sample in samples), default=0)
+    highest = max((sample.total for sample in samples), default=0)
     if len(samples) < 2 or not highest:
         return None
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
@@ -50,9 +52,11 @@ def draw(samples: Sequence[Sample], kinds: Sequence[str]) -> Chart | None:
     bands = {
         kind: " ".join(f"{point.x},{point.y}" for point in edge(kinds[: n + 1]) + edge(kinds[:n])[::-1])
         for n, kind in enumerate(kinds)
+        if any(sample.debt.get(kind) for sample in samples)
     }
     levels = [(level, 100 - 100 * level / top) for level in range(0, top + 1, step)]
-    return Chart(edge(kinds), bands, levels, _dates(day(start), day(start + span)))
+    earlier = min(samples[:-1], key=lambda sample: abs(samples[-1].time - YEAR - sample.time))
+    return Chart(edge(kinds), bands, levels, _dates(day(start), day(start + span)), earlier)
 
 
 def _dates(first: datetime, last: datetime) -> list[tuple[str, float]]:

@@ -14,6 +14,10 @@ class Sample:
     debt: Mapping[str, int]
     """How many debt comments there were of each kind."""
 
+    @property
+    def total(self) -> int:
+        return sum(self.debt.values())
+
 
 @dataclass(frozen=True, slots=True)
 class Survey:

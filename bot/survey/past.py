@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate
+from statistics import median_low
 from typing import NamedTuple
 
 from fessup.bot.repo.changes import RENAMES
@@ -38,9 +39,11 @@ def is_partial(repository: Repository) -> bool:
 
 
 def main_line(repository: Repository, tip: str) -> list[Commit]:
-    """The states that the branch went through, oldest first. A wrong clock never puts one after its successor."""
+    """The states that the branch went through, oldest first. One whose clock was wrong gets a neighbour's time."""
     fields = repository.run("rev-list", "--first-parent", "--timestamp", tip, "--").decode().split()
-    return list(map(Commit, accumulate(map(int, fields[::2]), min), fields[1::2]))[::-1]
+    times = list(map(int, fields[::2]))
+    steadied = map(median_low, zip([times[0], *times[:-1]], times, [*times[1:], times[-1]], strict=True))
+    return list(map(Commit, accumulate(steadied, min), fields[1::2]))[::-1]
 
 
 def spread_over_time(commits: list[Commit], most: int) -> list[Commit]:
@@ -93,7 +96,10 @@ def written(repository: Repository, findings: Iterable[Finding], undated: set[st
 
 def _blame(repository: Repository, path: str, lines: set[int], undated: set[str]) -> dict[int, int]:
     ranges = [f"-L{line},{line}" for line in lines] if len(lines) <= _MOST_RANGES else []
-    output = repository.ask("blame", "--incremental", "-w", "--no-textconv", *ranges, "--", path) or ""
+    output = (
+        repository.ask("blame", "--incremental", "-w", "--no-textconv", "--no-ignore-revs-file", *ranges, "--", path)
+        or ""
+    )
     commits: dict[str, int] = {}
     times: dict[int, int] = {}
     for commit, first, count, headers in _BLAMED.findall(output):
