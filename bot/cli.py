@@ -33,6 +33,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(str(error))
     except KeyboardInterrupt:
         return _fail("Interrupted.")
+    except MemoryError:
+        return _fail("Out of memory. Allow more, or add the largest files to `exclude`.")
     except Exception as error:
         # Left alone, Python would exit with 1, which means over budget.
         if os.environ.get("FESSUP_DEBUG"):

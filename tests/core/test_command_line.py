@@ -121,11 +121,17 @@ def test_outside_a_repository(tmp_path, fessup, monkeypatch):
     assert (run.status, "not in a git repository" in run.err) == (2, True)
 
 
-def test_an_unexpected_error_is_never_taken_for_a_verdict(repo, fessup, monkeypatch):
-    monkeypatch.setattr(pipeline, "check_local", lambda *args: 1 / 0)
+@pytest.mark.parametrize(
+    ("error", "cause"), [(KeyError, "KeyError"), (MemoryError, "Out of memory"), (KeyboardInterrupt, "Interrupted")]
+)
+def test_an_unexpected_error_is_never_taken_for_a_verdict(repo, fessup, monkeypatch, error, cause):
+    def fail(*args):
+        raise error
+
+    monkeypatch.setattr(pipeline, "check_local", fail)
     run = fessup("check")
     assert (run.status, run.err.count("\n")) == (2, 1)
-    assert "ZeroDivisionError" in run.err
+    assert cause in run.err
 
 
 def test_a_reader_that_stops_early_changes_no_verdict(repo):
