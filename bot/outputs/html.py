@@ -39,13 +39,15 @@ class Hotspot(NamedTuple):
 
 def render(report: Report) -> str:
     survey = report.survey or Survey("", int(time.time()))
-    present = [finding for finding in report.findings if finding.status in ("new", "existing")]
+    present = [each for each in report.findings if each.status in ("new", "existing") and each.reason is None]
     debt = [finding for finding in present if finding.category == "debt"]
     debt_in = Counter(finding.path for finding in debt)
     weights = debt_in or Counter(finding.path for finding in present)
     folder_of = folders.group({finding.path: weights[finding.path] for finding in present})
     ages = [_age(finding, survey) for finding in debt]
-    listed = sorted(report.findings, key=lambda each: (not each.counted, each.category, -each.score))
+    listed = sorted(
+        report.findings, key=lambda each: (each.status != "new", not each.counted, each.category, -each.score)
+    )
     rows = [_row(finding, survey, folder_of.get(finding.path, "")) for finding in listed]
     script = bundled("page.js")
     return (

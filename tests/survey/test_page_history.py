@@ -136,6 +136,13 @@ def test_a_check_gives_its_verdict_and_links_each_side(shop, page_of):
     assert (head in links(page)["a.py:1"], base in links(page)["my app.py:1"]) == (True, True)
 
 
+def test_a_check_totals_only_what_it_charges(shop, page_of):
+    shop.write({"a.py": "# TODO(#7): log errors\nx()\n\n# HACK: skip locking\ny()\n"})
+    page = page_of("check", "--ticket-is-free")
+    assert (page.inner_text(".tile b"), "1 new debt comment," in page.inner_text("#verdict")) == ("1", True)
+    assert "not counted" in by_place(page, "row.querySelector('.is-status').textContent")["a.py:1"]
+
+
 def test_a_staged_line_gets_no_link(shop, page_of):
     shop.write({"web/my app.py": ROUND + CACHE})
     shop.git("add", ".")
