@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from fessup.bot import __version__, outputs, values
+from fessup.bot import __version__, evaluate_command, explain_command, outputs, train_command, values
 from fessup.bot.outputs.plain import inert
 from fessup.bot.report import Report
 from fessup.bot.settings import SETTINGS
@@ -46,8 +46,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def parser() -> argparse.ArgumentParser:
-    from fessup.bot import model_commands
-
     top: argparse.ArgumentParser = _Parser(
         prog="fessup", description="Finds the technical debt and the unhelpful comments that a change adds."
     )
@@ -75,7 +73,8 @@ def parser() -> argparse.ArgumentParser:
     backtest.set_defaults(run=_backtest)
 
     commands.add_parser("action", help="run as a GitHub Action").set_defaults(run=_action)
-    model_commands.add_commands(commands)
+    for module in (explain_command, train_command, evaluate_command):
+        module.add_to(commands)
     return top
 
 

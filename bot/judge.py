@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from fessup.bot.comments.comment import Comment
 from fessup.bot.comments.tags import find_markers
 from fessup.model.device import resolve
 from fessup.model.kinds import KINDS
-from fessup.model.weights_folder import SHIPPED, Weights
+from fessup.model.weights_folder import Weights
 
 if TYPE_CHECKING:
     from fessup.model.scorer import Score, Scorer
@@ -32,9 +31,9 @@ _NOT_UNHELPFUL = Verdict(0.0, "vague", ())
 
 
 class Judge:
-    def __init__(self, device: str = "auto", folder: Path = SHIPPED) -> None:
+    def __init__(self, device: str = "auto", weights: Weights | None = None) -> None:
         self._device = resolve(device) if device == "cuda" else device
-        self._weights = Weights(folder)
+        self._weights = weights or Weights()
 
     @property
     def name(self) -> str:

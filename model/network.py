@@ -74,8 +74,8 @@ class Layer(nn.Module):
 
     def forward(self, tokens: Tensor) -> Tensor:
         tokens = self.attention_norm(tokens + self.dropout(self.attention(tokens)))
-        tokens = self.norm(tokens + self.dropout(self.contract(functional.gelu(self.expand(tokens)))))
-        return tokens
+        output: Tensor = self.norm(tokens + self.dropout(self.contract(functional.gelu(self.expand(tokens)))))
+        return output
 
 
 class Convolution(nn.Module):

@@ -3,7 +3,8 @@
 import gzip
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,25 +51,32 @@ def read_labels(file: Path) -> list[Label]:
 
 
 def read_comments(labels: list[Label], clones: Path) -> list[Labelled]:
-    """Each label with the comments that overlap its lines. Repository `a/b` is the clone `a+b` in `clones`."""
+    """Each label with the comments that overlap its lines."""
     by_repo: dict[str, list[Label]] = defaultdict(list)
     for label in labels:
         by_repo[label.repo].append(label)
     repos = tqdm(by_repo.items(), "reading repositories", disable=None, leave=False)
-    return [found for repo, rows in repos for found in _in_repository(clones / repo.replace("/", "+"), rows)]
+    return [found for repo, rows in repos for found in _in_repository(clones, repo, rows)]
 
 
-def _in_repository(clone: Path, labels: list[Label]) -> Iterator[Labelled]:
+def _in_repository(clones: Path, repo: str, labels: list[Label]) -> Iterator[Labelled]:
     by_file: dict[tuple[str, str], list[Label]] = defaultdict(list)
     for label in labels:
         by_file[label.commit, label.path].append(label)
+    with open_clone(clones, repo) as read:
+        for (commit, path), rows in by_file.items():
+            comments = extract(path, decode(read(commit, path)))
+            for row in rows:
+                yield row, [found for found in comments if found.line <= row.end and found.end_line >= row.start]
+
+
+@contextmanager
+def open_clone(clones: Path, repo: str) -> Iterator[Callable[[str, str], bytes]]:
+    """Reads a path at a commit. The clone of `a/b` is the folder `a+b`."""
+    folder = clones / repo.replace("/", "+")
     try:
-        with Repo(clone) as repo:
-            for (commit, path), rows in by_file.items():
-                comments = extract(path, decode(repo.git.get_object_data(f"{commit}:{path}")[3]))
-                for row in rows:
-                    yield row, [found for found in comments if found.line <= row.end and found.end_line >= row.start]
+        with Repo(folder) as clone:
+            yield lambda commit, path: clone.git.get_object_data(f"{commit}:{path}")[3]
     except (GitError, ValueError) as error:
-        raise FessupError(
-            f"{clone} is not a full clone of {labels[0].repo}; run `git clone --bare` for it as docs/training.md shows"
-        ) from error
+        fix = f"git clone --bare https://github.com/{repo} {folder}"
+        raise FessupError(f"{folder} is not a full clone of {repo}; run: {fix}") from error

@@ -7,42 +7,58 @@ from tokenizers import Tokenizer
 
 from fessup.bot.comments.comment import Comment
 from fessup.bot.comments.tags import find_markers
-from fessup.model.inputs import debt_rows, unhelpful_rows
+from fessup.model.inputs import TRAIT_VALUES, debt_rows, unhelpful_rows
 from fessup.model.kinds import KINDS
 from fessup.model.training.corpus import Label, Labelled
 from fessup.model.training.fit import Example
+from fessup.model.training.maldonado import JavaComment
 
 Pair = tuple[Label, Comment]
 
 EASY_SHARE = 0.35
+MINED_SHARE = 0.6
 
 _AFTER_MARKER = re.compile(r"^\s?(?:\([^)]*\))?[\s:,.!-]*")
 
 
-def training_pairs(training: Sequence[Labelled], held_out: Sequence[Labelled]) -> list[Pair]:
-    """Labels that belong to exactly one comment, less any whose text the held-out set has too."""
+def examples(
+    tokenizer: Tokenizer, training: Sequence[Labelled], java: Sequence[JavaComment], held_out: Sequence[Labelled]
+) -> list[Example]:
+    """Leaves out labels whose lines hold several comments, and any text that the held-out set has too."""
     tested = {_letters(comment.text) for _, comments in held_out for comment in comments}
     pairs = [
-        (label, _untagged(comments[0]) if label.untagged else comments[0])
-        for label, comments in training
-        if len(comments) == 1
+        (label, found[0]) for label, found in training if len(found) == 1 and _letters(found[0].text) not in tested
     ]
-    return [(label, comment) for label, comment in pairs if _letters(comment.text) not in tested]
+    own = [(label, comment) for label, comment in pairs if not label.untagged]
+    untagged = {_untagged(comment.text): label.debt for label, comment in pairs if label.untagged}
+    borrowed = {_untagged(one.text): one.debt for one in java if one.debt or not find_markers(one.text)}
+    return [
+        *_debt(tokenizer, own),
+        *_unhelpful(tokenizer, own),
+        *_warm_up(tokenizer, untagged, tested, source=1, negative_share=1.0),
+        *_warm_up(tokenizer, borrowed, tested, source=2, negative_share=0.12),
+    ]
 
 
 def _letters(text: str) -> str:
     return " ".join(re.findall(r"[a-z]+", text.lower()))
 
 
-def _untagged(comment: Comment) -> Comment:
-    text = comment.text
-    for marker in find_markers(text)[:1]:
+def _untagged(text: str) -> str:
+    for marker in reversed(find_markers(text)):
         text = f"{text[: marker.start].rstrip('@ ')} {_AFTER_MARKER.sub('', text[marker.end :])}".strip()
-    return comment._replace(text=text, tag=None)
+    return text
 
 
-def examples(tokenizer: Tokenizer, pairs: Sequence[Pair]) -> list[Example]:
-    return [*_debt(tokenizer, pairs), *_unhelpful(tokenizer, pairs)]
+def _warm_up(
+    tokenizer: Tokenizer, kinds: dict[str, str | None], tested: set[str], source: int, negative_share: float
+) -> Iterator[Example]:
+    """Comments that teach the vocabulary of debt, but not its rate: each source is marked, so that it can differ."""
+    texts = [text for text in kinds if 0 < len(text) < 300 and _letters(text) not in tested]
+    for row in debt_rows(tokenizer, texts):
+        kind = kinds[texts[row.owner]]
+        marked = row._replace(traits=(TRAIT_VALUES - source, *row.traits[1:]))
+        yield Example("debt", marked, float(bool(kind)), kind, 1.0 if kind else negative_share, is_warm_up=True)
 
 
 def _target(is_positive: bool, unsure: bool) -> float:
@@ -61,7 +77,8 @@ def _debt(tokenizer: Tokenizer, pairs: Sequence[Pair]) -> Iterator[Example]:
             # The rule decides tagged comments. Learning them as debt would teach that `todo list` is debt.
             yield Example("debt", row, None, label.debt)
         elif label.debt or label.quality is None:
-            yield Example("debt", row, _target(bool(label.debt), label.unsure), label.debt)
+            share = 1.0 if label.debt or label.unsure else MINED_SHARE
+            yield Example("debt", row, _target(bool(label.debt), label.unsure), label.debt, share)
         else:
             # Where quality was labelled too, `unsure` is nearly always about quality.
             yield Example("debt", row, 0.0, share=EASY_SHARE)

@@ -86,13 +86,15 @@ def _graph(prefix: str, network: Network, task: Task, tensors: Tensors) -> onnx.
     integer_weights = {}
     for traced, name in stored.items():
         if name + SCALE in tensors:
-            values = editor.add("Cast", editor.tensor(name), to=TensorProto.FLOAT)
-            editor.add("Mul", values, editor.tensor(name + SCALE), output=traced)
+            editor.dequantise(editor.tensor(name), editor.tensor(name + SCALE), traced)
         elif name in tensors:
             editor.add("Identity", editor.tensor(name), output=traced)
     for node in model.graph.node:
         if node.op_type == "Transpose" and (name := stored.get(node.input[0], "") + TRANSPOSED) in tensors:
             integer_weights[node.output[0]] = name
+        elif node.op_type == "Gather" and (name := stored.get(node.input[0], "")) + SCALE in tensors:
+            rows, scales = (editor.add("Gather", editor.tensor(part), node.input[1]) for part in (name, name + SCALE))
+            editor.dequantise(rows, scales, node.output[0])
         elif node.op_type == "MatMul" and node.input[1] in integer_weights:
             editor.integer_product(node.input[0], integer_weights[node.input[1]], node.output[0])
         elif node.op_type == "Gemm" and (name := stored[node.input[1]] + TRANSPOSED) in tensors:
@@ -100,7 +102,8 @@ def _graph(prefix: str, network: Network, task: Task, tensors: Tensors) -> onnx.
         else:
             node.ClearField("name")
             editor.nodes.append(node)
-    graph = helper.make_graph(editor.nodes, task, model.graph.input, model.graph.output, editor.initializers)
+    nodes, initializers = editor.needed_for([output.name for output in model.graph.output])
+    graph = helper.make_graph(nodes, task, model.graph.input, model.graph.output, initializers)
     operators = [*model.opset_import, helper.make_opsetid("com.microsoft", 1)]
     return helper.make_model(graph, opset_imports=operators, ir_version=model.ir_version)
 
@@ -131,6 +134,17 @@ class _Editor:
         placeholder.external_data.add(key="location", value=TENSORS)
         self.initializers.append(placeholder)
         return placeholder.name
+
+    def dequantise(self, integers: str, scales: str, output: str) -> None:
+        self.add("Mul", self.add("Cast", integers, to=TensorProto.FLOAT), scales, output=output)
+
+    def needed_for(self, outputs: list[str]) -> tuple[list[onnx.NodeProto], list[onnx.TensorProto]]:
+        needed, kept = set(outputs), []
+        for node in reversed(self.nodes):
+            if needed.intersection(node.output):
+                needed.update(node.input)
+                kept.append(node)
+        return kept[::-1], list({one.name: one for one in self.initializers if one.name in needed}.values())
 
     def integer_product(self, tokens: str, weight: str, output: str = "") -> str:
         """Each token gets its own scale. One scale for the batch would let a comment's neighbours move its score."""

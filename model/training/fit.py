@@ -28,6 +28,8 @@ class Example(NamedTuple):
     kind: str | None = None
     share: float = 1.0
     """The chance that an epoch includes it."""
+    is_warm_up: bool = False
+    """Whether to leave it out of the later half of the epochs."""
 
 
 @dataclass(frozen=True)
@@ -69,10 +71,11 @@ def _plan(examples: Sequence[Example], schedule: Schedule) -> list[Step]:
     """A batch holds one length, so each step takes several batches to see a mix."""
     chance = random.Random(schedule.seed)
     planned: list[list[Example]] = []
-    for _ in range(schedule.epochs):
+    for number in range(schedule.epochs):
+        due = [example for example in examples if not example.is_warm_up or 2 * number < schedule.epochs]
         epoch = []
         for task in KINDS:
-            chosen = [example for example in examples if example.task == task and chance.random() < example.share]
+            chosen = [example for example in due if example.task == task and chance.random() < example.share]
             chance.shuffle(chosen)
             rows = [example.row for example in chosen]
             epoch += [[chosen[index] for index in batch] for batch in batches(rows, BATCH_TOKENS)]
@@ -84,7 +87,7 @@ def _plan(examples: Sequence[Example], schedule: Schedule) -> list[Step]:
 
 def _optimizer(network: Network, schedule: Schedule) -> torch.optim.AdamW:
     fresh = ("debt.", "unhelpful.", "embedding.sides", "embedding.traits")
-    named = dict(network.named_parameters())
+    named = {name: parameter for name, parameter in network.named_parameters() if parameter.requires_grad}
     groups = [
         {"params": [named[name] for name in named if not name.startswith(fresh)], "lr": schedule.encoder_rate},
         {"params": [named[name] for name in named if name.startswith(fresh)], "lr": schedule.head_rate},

@@ -1,18 +1,16 @@
 """Builds an untrained model from a sentence-transformers encoder."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 import torch
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 from torch import Tensor
 
-from fessup.model.inputs import SPECIAL_TOKENS, tokenize
+from fessup.model.inputs import SPECIAL_TOKENS
 from fessup.model.kinds import Task
 from fessup.model.network import POSITIONS, Network
 
-VOCABULARY = 14_000
 SCREEN_WIDTH = 64
 
 _LAYER_PARTS = {
@@ -28,14 +26,15 @@ _LAYER_PARTS = {
 _STOP_WORDS = {"the", "a", "an", "to", "of", "in", "is", "it", "and", "or", "we", "on", "as", "be", "s"}
 
 
-def start_from(encoder: str, texts: Sequence[str], depths: dict[Task, int]) -> tuple[Tokenizer, Network, Network]:
-    """The tokenizer, cut down to the words that `texts` use, the full network and the screen."""
+def start_from(encoder: str, depths: dict[Task, int]) -> tuple[Tokenizer, Network, Network]:
+    """The tokenizer, the full network and the screen."""
     from sentence_transformers import SentenceTransformer
 
     source = SentenceTransformer(encoder, device="cpu")
     bert = source[0].auto_model
     original: dict[str, int] = source.tokenizer.get_vocab()
-    words = _commonest_words(original, texts)
+    by_id = sorted(original, key=original.__getitem__)
+    words = [*SPECIAL_TOKENS, *(word for word in by_id if word.isascii() and not re.fullmatch(r"\[\w+\]", word))]
     weights: dict[str, Tensor] = bert.state_dict()
     vectors = weights["embeddings.word_embeddings.weight"][[original[word] for word in words]]
 
@@ -55,6 +54,8 @@ def start_from(encoder: str, texts: Sequence[str], depths: dict[Task, int]) -> t
     # An echoed word starts out visibly different, or the network would be slow to notice the signal.
     state["embedding.sides.weight"][1::2] += 0.02 * torch.randn(bert.config.hidden_size)
     full.load_state_dict(state, strict=False)
+    # Frozen, words that training never meets stay close to their synonyms that it does.
+    full.embedding.words.requires_grad_(False)
 
     screen = Network(len(words), SCREEN_WIDTH, {"debt": 2, "unhelpful": 2})
     centred = vectors - vectors.mean(0)
@@ -77,15 +78,6 @@ def _tokenizer(words: Sequence[str]) -> Tokenizer:
     )
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     return tokenizer
-
-
-def _commonest_words(original: dict[str, int], texts: Sequence[str]) -> list[str]:
-    """A word that is dropped is spelt from shorter pieces, which frees room for a deeper encoder."""
-    words = sorted(original, key=original.__getitem__)
-    counts = Counter(index for ids in tokenize(_tokenizer(words), texts) for index in ids)
-    usable = [word for word in words if word.isascii() and not re.fullmatch(r"\[\w+\]", word)]
-    usable.sort(key=lambda word: (len(word.removeprefix("##")) > 1, -counts[original[word]]))
-    return [*SPECIAL_TOKENS, *usable[: VOCABULARY - len(SPECIAL_TOKENS)]]
 
 
 def _stems(words: Sequence[str]) -> Tensor:

@@ -13,12 +13,13 @@ from fessup.model.kinds import Task
 from fessup.model.scorer import Scorer
 from fessup.model.training.calibrate import UNCALIBRATED, calibrate
 from fessup.model.training.corpus import read_comments, read_labels
-from fessup.model.training.examples import examples, training_pairs
+from fessup.model.training.examples import examples
 from fessup.model.training.export import export
 from fessup.model.training.fit import Schedule, fit
+from fessup.model.training.maldonado import read_maldonado
 from fessup.model.training.pretrained import start_from
 
-DEPTHS: dict[Task, int] = {"debt": 12, "unhelpful": 4}
+DEPTHS: dict[Task, int] = {"debt": 6, "unhelpful": 4}
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,11 @@ def train(job: Job) -> weights_folder.Weights:
     if not labels:
         raise FessupError(f"{job.data} has no train*.jsonl.gz with labels in it; point --data at model/labels")
     held_out = read_comments(held_out_labels, job.clones)
-    pairs = training_pairs(read_comments(labels, job.clones), held_out)
+    training, java = read_comments(labels, job.clones), read_maldonado(job.clones)
 
     torch.manual_seed(job.seed)
-    tokenizer, full, screen = start_from(job.encoder, [f"{one.text} {one.code}" for _, one in pairs], DEPTHS)
-    lessons = examples(tokenizer, pairs)
+    tokenizer, full, screen = start_from(job.encoder, DEPTHS)
+    lessons = examples(tokenizer, training, java, held_out)
     schedule = Schedule(job.epochs, encoder_rate=8e-5, head_rate=5e-4, seed=job.seed)
     plans = {
         "screen": (screen, replace(schedule, epochs=2 * job.epochs, encoder_rate=3e-3, head_rate=3e-3)),
