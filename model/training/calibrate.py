@@ -12,13 +12,21 @@ from fessup.model.scorer import Scorer
 from fessup.model.training.corpus import Labelled
 
 UNSETTLED = {"debt": (0.003, 1.0), "unhelpful": (0.15, 0.97)}
-UNCALIBRATED = {task: {"screen": (1, 0), "full": (1, 0), "unsettled": UNSETTLED[task]} for task in KINDS}
+Stages = dict[Task, dict[str, Any]]
+
+UNCALIBRATED: Stages = {
+    "debt": {"screen": (1, 0), "full": (1, 0), "unsettled": (0.02, 1.0)},
+    "unhelpful": {"screen": (1, 0), "full": (1, 0), "unsettled": (0.03, 0.99)},
+}
 
 
-def calibrate(scorer: Scorer, held_out: Sequence[Labelled]) -> dict[Task, dict[str, Any]]:
+def calibrate(scorer: Scorer, held_out: Sequence[Labelled]) -> Stages:
     """Platt scaling at the natural rates, which undoes the oversampling and the class weights."""
     return {
-        task: {**UNCALIBRATED[task], **{name: _platt(scorer, name, task, held_out) for name in ("screen", "full")}}
+        task: {
+            "unsettled": UNSETTLED[task],
+            **{name: _platt(scorer, name, task, held_out) for name in ("screen", "full")},
+        }
         for task in KINDS
     }
 

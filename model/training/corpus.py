@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from git import GitError, Repo
 from tqdm import tqdm
@@ -42,6 +43,12 @@ class Label:
 Labelled = tuple[Label, list[Comment]]
 
 
+class Corpus(NamedTuple):
+    labelled: list[Labelled]
+    unlabelled: list[Comment]
+    """The other comments of the labelled files, one for each text."""
+
+
 def read_labels(file: Path) -> list[Label]:
     try:
         with gzip.open(file, "rt", encoding="utf-8") as lines:
@@ -52,22 +59,29 @@ def read_labels(file: Path) -> list[Label]:
 
 def read_comments(labels: list[Label], clones: Path) -> list[Labelled]:
     """Each label with the comments that overlap its lines."""
-    by_repo: dict[str, list[Label]] = defaultdict(list)
-    for label in labels:
-        by_repo[label.repo].append(label)
-    repos = tqdm(by_repo.items(), "reading repositories", disable=None, leave=False)
-    return [found for repo, rows in repos for found in _in_repository(clones, repo, rows)]
+    return read_corpus(labels, clones).labelled
 
 
-def _in_repository(clones: Path, repo: str, labels: list[Label]) -> Iterator[Labelled]:
-    by_file: dict[tuple[str, str], list[Label]] = defaultdict(list)
+def read_corpus(labels: list[Label], clones: Path) -> Corpus:
+    labelled: list[Labelled] = []
+    others: dict[str, Comment] = {}
+    for rows, comments in _files(labels, clones):
+        labelled += [
+            (row, [one for one in comments if one.line <= row.end and one.end_line >= row.start]) for row in rows
+        ]
+        others |= {comment.text: comment for comment in comments}
+    seen = {comment.text for _, comments in labelled for comment in comments}
+    return Corpus(labelled, [comment for text, comment in others.items() if text not in seen])
+
+
+def _files(labels: list[Label], clones: Path) -> Iterator[tuple[list[Label], list[Comment]]]:
+    by_repo: dict[str, dict[tuple[str, str], list[Label]]] = defaultdict(lambda: defaultdict(list))
     for label in labels:
-        by_file[label.commit, label.path].append(label)
-    with open_clone(clones, repo) as read:
-        for (commit, path), rows in by_file.items():
-            comments = extract(path, decode(read(commit, path)))
-            for row in rows:
-                yield row, [found for found in comments if found.line <= row.end and found.end_line >= row.start]
+        by_repo[label.repo][label.commit, label.path].append(label)
+    for repo, by_file in tqdm(by_repo.items(), "reading repositories", disable=None, leave=False):
+        with open_clone(clones, repo) as read:
+            for (commit, path), rows in by_file.items():
+                yield rows, extract(path, decode(read(commit, path)))
 
 
 @contextmanager

@@ -15,9 +15,6 @@ from fessup.model.training.maldonado import JavaComment
 
 Pair = tuple[Label, Comment]
 
-EASY_SHARE = 0.35
-MINED_SHARE = 0.6
-
 _AFTER_MARKER = re.compile(r"^\s?(?:\([^)]*\))?[\s:,.!-]*")
 
 
@@ -25,7 +22,7 @@ def examples(
     tokenizer: Tokenizer, training: Sequence[Labelled], java: Sequence[JavaComment], held_out: Sequence[Labelled]
 ) -> list[Example]:
     """Leaves out labels whose lines hold several comments, and any text that the held-out set has too."""
-    tested = {_letters(comment.text) for _, comments in held_out for comment in comments}
+    tested = _texts(held_out)
     pairs = [
         (label, found[0]) for label, found in training if len(found) == 1 and _letters(found[0].text) not in tested
     ]
@@ -38,6 +35,15 @@ def examples(
         *_warm_up(tokenizer, untagged, tested, source=1, negative_share=1.0),
         *_warm_up(tokenizer, borrowed, tested, source=2, negative_share=0.12),
     ]
+
+
+def untested(comments: Sequence[Comment], held_out: Sequence[Labelled]) -> list[Comment]:
+    tested = _texts(held_out)
+    return [comment for comment in comments if _letters(comment.text) not in tested]
+
+
+def _texts(rows: Sequence[Labelled]) -> set[str]:
+    return {_letters(comment.text) for _, comments in rows for comment in comments}
 
 
 def _letters(text: str) -> str:
@@ -77,11 +83,10 @@ def _debt(tokenizer: Tokenizer, pairs: Sequence[Pair]) -> Iterator[Example]:
             # The rule decides tagged comments. Learning them as debt would teach that `todo list` is debt.
             yield Example("debt", row, None, label.debt)
         elif label.debt or label.quality is None:
-            share = 1.0 if label.debt or label.unsure else MINED_SHARE
-            yield Example("debt", row, _target(bool(label.debt), label.unsure), label.debt, share)
+            yield Example("debt", row, _target(bool(label.debt), label.unsure), label.debt)
         else:
             # Where quality was labelled too, `unsure` is nearly always about quality.
-            yield Example("debt", row, 0.0, share=EASY_SHARE)
+            yield Example("debt", row, 0.0)
 
 
 def _unhelpful(tokenizer: Tokenizer, pairs: Sequence[Pair]) -> Iterator[Example]:
@@ -89,5 +94,4 @@ def _unhelpful(tokenizer: Tokenizer, pairs: Sequence[Pair]) -> Iterator[Example]
     for row in unhelpful_rows(tokenizer, [comment for _, comment in judged]):
         label, comment = judged[row.owner]
         kind = label.quality if label.quality in KINDS["unhelpful"] else None
-        is_easy = not kind and (comment.role == "doc" or len(comment.text) > 120)
-        yield Example("unhelpful", row, _target(bool(kind), label.unsure), kind, EASY_SHARE if is_easy else 1.0)
+        yield Example("unhelpful", row, _target(bool(kind), label.unsure), kind)

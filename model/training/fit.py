@@ -16,8 +16,8 @@ from fessup.model.inputs import Row, batches
 from fessup.model.kinds import KINDS, Task
 from fessup.model.network import Network
 
-BATCH_TOKENS = 384
 CHECKPOINT_STEPS = 200
+USUAL_TOKENS = 24
 
 
 class Example(NamedTuple):
@@ -39,6 +39,7 @@ class Schedule:
     head_rate: float
     seed: int
     batches_per_step: int = 4
+    batch_tokens: int = 384
 
 
 Step = list[list[Example]]
@@ -50,6 +51,7 @@ def fit(network: Network, examples: Sequence[Example], schedule: Schedule, check
     rates = [group["lr"] for group in optimizer.param_groups]
     positive_weights = {task: _positive_weight(examples, task) for task in KINDS}
     done = _restore(checkpoint, network, optimizer) if checkpoint.exists() else 0
+    usual_examples = schedule.batches_per_step * schedule.batch_tokens / USUAL_TOKENS
     network.train()
     for number in tqdm(range(done, len(steps)), checkpoint.stem, initial=done, total=len(steps), mininterval=5):
         torch.manual_seed(schedule.seed * 1_000_003 + number)
@@ -57,7 +59,7 @@ def fit(network: Network, examples: Sequence[Example], schedule: Schedule, check
         for group, rate in zip(optimizer.param_groups, rates, strict=True):
             group["lr"] = rate * min(progress / 0.06, (1 - progress) / 0.94)
         for batch in steps[number]:
-            loss = _loss(network, batch, positive_weights[batch[0].task]) / (16 * schedule.batches_per_step)
+            loss = _loss(network, batch, positive_weights[batch[0].task]) / usual_examples
             loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimizer.step()
@@ -78,7 +80,7 @@ def _plan(examples: Sequence[Example], schedule: Schedule) -> list[Step]:
             chosen = [example for example in due if example.task == task and chance.random() < example.share]
             chance.shuffle(chosen)
             rows = [example.row for example in chosen]
-            epoch += [[chosen[index] for index in batch] for batch in batches(rows, BATCH_TOKENS)]
+            epoch += [[chosen[index] for index in batch] for batch in batches(rows, schedule.batch_tokens)]
         chance.shuffle(epoch)
         planned += epoch
     size = schedule.batches_per_step
