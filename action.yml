@@ -33,6 +33,8 @@ inputs:
     description: Kinds of finding to leave out.
   ticket-is-free:
     description: Do not charge debt that cites a ticket.
+  model:
+    description: The folder of a model that `fessup train` wrote. It is read from the base branch.
   device:
     description: Where the models run. Give cuda, or auto on a runner with a GPU, to install torch and use it.
   inline:
@@ -100,6 +102,7 @@ runs:
         INPUT_TAGS: ${{ inputs.tags }}
         INPUT_IGNORE_KINDS: ${{ inputs.ignore-kinds }}
         INPUT_TICKET_IS_FREE: ${{ inputs.ticket-is-free }}
+        INPUT_MODEL: ${{ inputs.model }}
         INPUT_DEVICE: ${{ inputs.device }}
         INPUT_INLINE: ${{ inputs.inline }}
         INPUT_WAIVER_LABEL: ${{ inputs.waiver-label }}

@@ -63,7 +63,7 @@ def parser() -> argparse.ArgumentParser:
     scan = commands.add_parser("scan", help="report everything that is there now")
     scan.add_argument("paths", metavar="PATH", nargs="*", type=Path, help="Default: the current folder.")
     scan.add_argument("--samples", type=_count, default=24, metavar="N", help="Commits in the HTML chart. Default: 24.")
-    _add_shared(scan, "scan")
+    _add_shared(scan, "scan", (*outputs.FORMATS, "csv"))
     scan.set_defaults(run=_scan)
 
     backtest = commands.add_parser("backtest", help="show how many recent changes each budget would have failed")
@@ -101,6 +101,9 @@ def _count(text: str) -> int:
 
 def _overrides(args: argparse.Namespace) -> dict[str, str]:
     given = {key: getattr(args, setting.name, None) for key, setting in SETTINGS.items()}
+    if (args.model or "").strip():
+        # As the shell completes it. In the file and in an input, it starts at the repository's root.
+        given["model"] = Path(args.model).absolute()
     return {
         key: "\n".join(each) if isinstance(each, list) else str(each) for key, each in given.items() if each is not None
     }
@@ -125,7 +128,12 @@ def _scan(args: argparse.Namespace) -> int:
         from fessup.bot.survey.surveying import survey_paths
 
         return _deliver(survey_paths(paths, _overrides(args), args.samples), args.format)
-    return _deliver(scan_paths(paths, _overrides(args)), args.format)
+    if args.format == "csv":
+        from fessup.bot.starting_labels import starting_labels
+
+        _print(starting_labels(paths, _overrides(args)))
+        return 0
+    return _deliver(scan_paths(paths, _overrides(args), args.format in outputs.WITH_ADVICE), args.format)
 
 
 def _backtest(args: argparse.Namespace) -> int:

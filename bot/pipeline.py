@@ -8,9 +8,12 @@ with Repository(workspace, token, server) as repository:
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from fessup.bot import chosen_model
+from fessup.bot.admissions import with_admissions
 from fessup.bot.checking import check_comparison
 from fessup.bot.files import Change, File, read_from_disk, read_if_present
 from fessup.bot.judge import Judge
@@ -23,6 +26,7 @@ from fessup.bot.settings import FILES, Settings, load
 from fessup.bot.skip import Rules
 from fessup.bot.walking import find_files
 from fessup.model.errors import FessupError
+from fessup.model.weights_folder import Weights
 
 __all__ = [
     "Repository",
@@ -33,6 +37,7 @@ __all__ = [
     "scan_files",
     "scan_paths",
     "scan_revisions",
+    "settings_on_disk",
 ]
 
 Overrides = Mapping[str, str]
@@ -55,21 +60,27 @@ def check(
     judge: Judge | None = None,
 ) -> Report:
     """What `head` adds since it forked from `tip`. A known merge base is fetched alone, which spares the history."""
-    compared = comparison.of_commits(repository, tip, head, merge_base)
-    return check_comparison(repository, settings, compared, judge or Judge(settings.device))
+    return _check(repository, settings, comparison.of_commits(repository, tip, head, merge_base), judge)
 
 
 def check_local(folder: Path, overrides: Overrides, base: str | None, head: str | None, staged: bool) -> Report:
     with Repository(folder) as repository:
         compared = comparison.as_asked(repository, base, head, staged)
         settings = _at_tip(repository, compared.tip, overrides, lambda: compared.changes)
-        return check_comparison(repository, settings, compared, Judge(settings.device))
+        return _check(repository, settings, compared)
 
 
-def scan_paths(paths: list[Path], overrides: Overrides) -> Report:
+def scan_paths(paths: list[Path], overrides: Overrides, gives_advice: bool = False) -> Report:
     root, files = find_files(paths)
+    settings, weights = settings_on_disk(root, overrides)
+    judge = Judge(settings.device, weights)
+    report = scan_files(root, files, settings, judge)
+    return with_admissions(report, judge) if gives_advice else report
+
+
+def settings_on_disk(root: Path, overrides: Overrides) -> tuple[Settings, Weights]:
     settings = load(partial(read_if_present, root), overrides)
-    return scan_files(root, files, settings, Judge(settings.device))
+    return settings, chosen_model.on_disk(root, settings.model)
 
 
 def scan_files(root: Path, files: list[File], settings: Settings, judge: Judge) -> Report:
@@ -87,11 +98,21 @@ def scan_revisions(
 ) -> Iterator[Report]:
     """One report for each commit, all under the skip rules of `tip`. A file that did not change is not read again."""
     rules = Rules(settings, partial(repository.read_file, tip))
-    scanner = Scanner(settings, rules, repository.read, judge or Judge(settings.device))
+    judge = judge or Judge(settings.device, chosen_model.at_commit(repository, tip, settings.model))
+    scanner = Scanner(settings, rules, repository.read, judge)
     prefixes = tuple(f"{path}/" for path in under) or ("",)
     for revision in revisions:
         files = changes.at_revision(repository, revision)
         yield scanner.scan([file for file in files if f"{file.path}/".startswith(prefixes)], revision)
+
+
+def _check(
+    repository: Repository, settings: Settings, compared: comparison.Comparison, judge: Judge | None = None
+) -> Report:
+    if judge is None:
+        weights, notes = chosen_model.for_change(repository, compared, settings.model)
+        judge, compared = Judge(settings.device, weights), replace(compared, notes=(*compared.notes, *notes))
+    return with_admissions(check_comparison(repository, settings, compared, judge), judge)
 
 
 def _at_tip(repository: Repository, tip: str, overrides: Overrides, changed: Callable[[], list[Change]]) -> Settings:

@@ -83,6 +83,8 @@ class Report:
     """The commit that all other findings point into; None for the working tree or the index."""
     added_lines: Mapping[str, tuple[range, ...]] = field(default_factory=dict)
     """For each file with a new finding, the lines that git's diff adds: where a review comment can be anchored."""
+    admissions: frozenset[tuple[str, int]] = frozenset()
+    """The path and line of each unhelpful comment that probably admits debt, whether or not that is a finding."""
     waived_by: str | None = None
     """The label that lets an overrun pass."""
     error: str | None = None

@@ -46,6 +46,9 @@ class Settings:
     ticket_is_free: bool = field(
         default=False, metadata=_about(values.switch, "Do not charge debt that cites a ticket.", "check")
     )
+    model: str | None = field(
+        default=None, metadata=_about(values.text, "The folder of a model that `fessup train` wrote.")
+    )
     device: str = field(
         default="auto", metadata=_about(values.one_of(("auto", "cpu", "cuda")), "Where the models run.")
     )

@@ -51,7 +51,7 @@ def variables(report: Report, repository_url: str = "", name: str = "", waiver_l
         label = code(f"{path if len(path) <= 120 else '…' + path[-120:]}:{line}")
         if not (repository_url and commit):
             return label
-        source_view = "?one_line=1" if path.endswith((".ipynb", ".md")) else ""
+        source_view = "?plain=1" if path.endswith((".ipynb", ".md")) else ""
         lines = f"L{line}" if line == end_line else f"L{line}-L{end_line}"
         return f"[{label}]({repository_url}/blob/{commit}/{quote(path, errors='surrogateescape')}{source_view}#{lines})"
 
@@ -67,7 +67,7 @@ def variables(report: Report, repository_url: str = "", name: str = "", waiver_l
             "not_counted": prose(finding.reason or ""),
         }
 
-    lists = {
+    lists: dict[str, list[Any]] = {
         "findings": [row(finding) for finding in wording.most_certain_first(report, "new", "existing")],
         "removed": [row(finding) for finding in wording.most_certain_first(report, "removed")],
         "suppressions": [

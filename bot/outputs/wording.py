@@ -37,7 +37,7 @@ KINDS = {
         "unhelpful", "Vague comment", "This comment gives a reader nothing to act on.", "Add what they need to know."
     ),
 }
-KEEP_ADMISSION = "It also admits debt, so keep it. Adding what is owed would help."
+KEEP_ADMISSION = "It also admits debt, so keep it until the work is done."
 
 
 def rule_id(kind: str) -> str:
@@ -52,7 +52,7 @@ def most_certain_first(report: Report, *statuses: str) -> list[Finding]:
 def admissions(report: Report) -> set[tuple[str, int]]:
     """Where each comment that admits debt starts. No advice may touch these, even where they are unhelpful too."""
     present = (finding for finding in report.findings if finding.status != "removed")
-    return {(finding.path, finding.line) for finding in present if finding.category == "debt" or finding.tag}
+    return {*report.admissions, *((each.path, each.line) for each in present if each.category == "debt" or each.tag)}
 
 
 def explanation(finding: Finding, admitted: set[tuple[str, int]]) -> str:

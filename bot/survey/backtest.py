@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from fessup.bot import chosen_model
 from fessup.bot.checking import check_comparison
-from fessup.bot.files import read_if_present
 from fessup.bot.judge import Judge
-from fessup.bot.pipeline import Overrides
+from fessup.bot.pipeline import Overrides, settings_on_disk
 from fessup.bot.repo import changes, history
 from fessup.bot.repo.comparison import Comparison
 from fessup.bot.repo.repository import Repository
@@ -18,6 +18,7 @@ from fessup.bot.survey import past
 from fessup.bot.survey.judges import Remembering
 from fessup.bot.survey.progress import counting
 from fessup.model.errors import FessupError
+from fessup.model.weights_folder import Weights
 
 _DEEPEN = "Run `git fetch --unshallow` for the rest."
 
@@ -61,13 +62,13 @@ def backtest(folder: Path, overrides: Overrides, branch: str | None, last: int) 
         raise FessupError("There is nothing to replay with --last 0. Give 1 or more.")
     with Repository(folder) as repository:
         tip = history.default_base(repository) if branch is None else history.find_commit(repository, branch)
-        settings = _settings(repository, tip, overrides)
+        settings, weights = _settings(repository, tip, overrides)
         merged = _merged(repository, tip, last)
         is_cut_short = len(merged) < last and bool(past.cut_off(repository, tip))
         if not merged:
             advice = _DEEPEN if is_cut_short else "Name a branch that has more with --base."
             raise FessupError(f"There is no change to replay: this clone has one commit of the branch. {advice}")
-        judge = Remembering(settings.device)
+        judge = Remembering(settings.device, weights)
         replay = partial(_replay, repository, settings, tip, judge)
         replays = tuple(map(replay, counting(merged, "Replaying", "changes")))
     if all(each.error for each in replays):
@@ -76,11 +77,12 @@ def backtest(folder: Path, overrides: Overrides, branch: str | None, last: int) 
     return Backtest(tip, judge.name, settings, replays, notes if is_cut_short else ())
 
 
-def _settings(repository: Repository, tip: str, overrides: Overrides) -> Settings:
+def _settings(repository: Repository, tip: str, overrides: Overrides) -> tuple[Settings, Weights]:
     """Those of the working tree, so that settings can be tried before they are committed."""
     if repository.ask("rev-parse", "--is-inside-work-tree") == "true":
-        return load(partial(read_if_present, repository.root), overrides)
-    return load(partial(repository.read_file, tip), overrides)
+        return settings_on_disk(repository.root, overrides)
+    settings = load(partial(repository.read_file, tip), overrides)
+    return settings, chosen_model.at_commit(repository, tip, settings.model)
 
 
 def _merged(repository: Repository, tip: str, last: int) -> list[Replay]:

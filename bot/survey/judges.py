@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from fessup.bot.comments.comment import Comment
 from fessup.bot.judge import Judge, Verdict
+from fessup.model.weights_folder import Weights
 
 _Question = tuple[str, str | None, bool]
 
@@ -11,8 +12,8 @@ _Question = tuple[str, str | None, bool]
 class Remembering(Judge):
     """Scores a text for debt once, whichever blobs it is in."""
 
-    def __init__(self, device: str) -> None:
-        super().__init__(device)
+    def __init__(self, device: str, weights: Weights) -> None:
+        super().__init__(device, weights)
         self._answers: dict[_Question, Verdict] = {}
 
     def debt(self, comments: Sequence[Comment]) -> list[Verdict]:

@@ -3,15 +3,13 @@
 import time
 from collections import Counter
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
-from fessup.bot.files import read_if_present
-from fessup.bot.pipeline import Overrides, scan_files, scan_revisions
+from fessup.bot.pipeline import Overrides, scan_files, scan_revisions, settings_on_disk
 from fessup.bot.repo import changes
 from fessup.bot.repo.repository import GitError, Repository
 from fessup.bot.report import Report
-from fessup.bot.settings import Settings, load
+from fessup.bot.settings import Settings
 from fessup.bot.survey import past
 from fessup.bot.survey.facts import Sample, Survey
 from fessup.bot.survey.judges import DebtOnly, Remembering
@@ -26,8 +24,8 @@ _PARTIAL = "This clone is partial, so the page has no chart, hotspots or ages. C
 
 def survey_paths(paths: list[Path], overrides: Overrides, most_samples: int) -> Report:
     root, files = find_files(paths)
-    settings = load(partial(read_if_present, root), overrides)
-    judge = Remembering(settings.device)
+    settings, weights = settings_on_disk(root, overrides)
+    judge = Remembering(settings.device, weights)
     report = scan_files(root, files, settings, judge)
     survey = Survey(root.name, int(time.time()), _named(root, paths))
     if not (root / ".git").exists():

@@ -62,6 +62,12 @@ def test_an_overrun_path_budget_is_in_the_first_line():
     )
 
 
+def test_a_file_that_github_renders_is_linked_as_source():
+    rows = markdown.variables(report(finding(path="a.ipynb"), finding(path="b.py")), "https://host/o/r")["findings"]
+
+    assert [row["where"].rpartition("/")[2] for row in rows] == ["a.ipynb?plain=1#L1)", "b.py#L1)"]
+
+
 def test_every_kind_has_its_wording():
     assert tuple(wording.KINDS) == KINDS
 

@@ -144,6 +144,22 @@ def test_a_suggestion_removes_the_comment_and_no_code(world):
     assert "\n```suggestion\n    server = Server()\n```\n" in bodies["b.py"]
 
 
+@pytest.mark.parametrize(
+    "settings", [{}, {"debt_threshold": 1}, {"ignore_kinds": "design,defect,requirement,test,docs"}], ids=str
+)
+def test_an_untagged_admission_is_kept_even_where_its_debt_is_not_reported(world, fessup, settings):
+    world.push({"a.py": f"# sleep(1)  # ugly temporary hack, remove it later\nsend()\n\n{OBVIOUS}"})
+    settings = settings | {"unhelpful_threshold": 0.0001}
+    world.run(unhelpful_budget=0, **settings)
+
+    bodies = {each["line"]: each["body"] for each in world.github.review_comments}
+    assert ("keep it" in bodies[1], "suggestion" in bodies[1], "suggestion" in bodies[4]) == (True, False, True)
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
+    issues = fessup("scan", "--format", "gitlab", *flags).json
+    advice = {each["location"]["lines"]["begin"]: each["description"] for each in issues if each["severity"] == "minor"}
+    assert ("keep it" in advice[1], "Delete it" in advice[1], "Delete it" in advice[4]) == (True, False, True)
+
+
 def test_an_admission_is_never_offered_for_deletion_and_gets_one_thread(world):
     world.push({"pay.py": "# FIXME\ntotal = 1\n"})
     run = world.run(unhelpful_budget=0)
