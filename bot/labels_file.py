@@ -13,6 +13,8 @@ from fessup.model.inputs import TRAIT_VALUES
 from fessup.model.kinds import KINDS, Task
 
 MAX_LABELLED = 5_000
+# Excel cuts a cell at 32,767 characters.
+LONGEST_TEXT = 30_000
 # A spreadsheet writes TRUE and FALSE in its own language.
 _YES = {"yes", "y", "true", "1", "1.0", "x", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"}
 _NO = {"no", "n", "false", "0", "0.0", "falsch", "faux", "falso", "onwaar"}
@@ -75,6 +77,8 @@ def _comment(path: Path, row: Row) -> Comment:
     text, code, layout = (
         row.cells.get(name, "").encode(errors="replace").decode() for name in ("text", "code", "layout")
     )
+    if len(text) > LONGEST_TEXT:
+        raise FessupError(f"Row {row.number} of {path} is past the limit of {LONGEST_TEXT:,} characters. Shorten it.")
     if not layout.strip():
         from fessup.bot.explain import as_comment
 

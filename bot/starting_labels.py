@@ -12,15 +12,13 @@ from fessup.bot.comments.decode import decode
 from fessup.bot.comments.extract import extract
 from fessup.bot.files import File, read_from_disk, size_limit
 from fessup.bot.judge import Judge
-from fessup.bot.labels_file import describe_layout
+from fessup.bot.labels_file import LONGEST_TEXT, describe_layout
 from fessup.bot.pipeline import Overrides, scan_files, settings_on_disk
 from fessup.bot.report import Finding
 from fessup.bot.walking import find_files
 
 COLUMNS = ("debt", "unhelpful", "question", "score", "text", "code", "path", "line", "layout")
 LEAST_SCORE = 0.1
-# Excel cuts a cell at 32,767 characters.
-LONGEST_TEXT = 30_000
 
 
 def starting_labels(paths: list[Path], overrides: Overrides) -> str:

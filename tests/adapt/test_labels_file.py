@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -12,6 +13,7 @@ from fessup.bot.cells import guard, unguard
 from fessup.bot.comments.extract import extract
 from fessup.bot.held_out import Figures, measure, split, wording_of
 from fessup.bot.labels_file import read_labels
+from fessup.bot.starting_labels import COLUMNS
 from fessup.model.errors import FessupError
 
 AWKWARD = 'naïve, "quoted"; two\nlines\tand a tab'
@@ -101,6 +103,8 @@ def test_limits(read, monkeypatch):
     assert len(read("text,debt\na,yes\nb,no\nc,\n").labelled) == 2
     with pytest.raises(FessupError, match="limit of 2 labelled rows"):
         read("text,debt\na,yes\nb,no\nc,no\n")
+    with pytest.raises(FessupError, match="limit of 30,000 characters"):
+        read(f"text,debt\n{'long ' * 40_000},yes\n")
     monkeypatch.setattr(tables, "MAX_TABLE_BYTES", 10)
     with pytest.raises(FessupError, match="past the limit"):
         read("text,debt\na,yes\n")
@@ -174,6 +178,14 @@ def test_the_split_is_by_text_and_ignores_the_order_of_rows(read):
     assert (len(learnt), len(held_out), sum(label.is_positive for label in held_out)) == (54, 18, 9)
     assert not {wording_of(one.comment.text) for one in learnt} & {wording_of(one.comment.text) for one in held_out}
     assert [label.comment for label in held_out] == [label.comment for label in again]
+
+
+def test_the_page_s_example_and_columns(read):
+    page = (Path(__file__).parents[2] / "docs/adapting.md").read_text(encoding="utf-8")
+    labels = read(re.search(r"```json\n(.*?)```", page, re.S)[1])
+    assert [label.is_positive for label in labels.labelled] == [True, False, False]
+    cells = re.findall(r"^\| (`.*?) \|", page.partition("## Training")[0], re.M)
+    assert tuple(re.findall("`(.*?)`", "".join(cells))) == COLUMNS
 
 
 def test_figures(read):
