@@ -1,9 +1,12 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fessup.bot.comments import abridge, readers
 from fessup.bot.comments.decode import decode
 from fessup.bot.comments.extract import extract
 from fessup.bot.comments.languages import language_of
@@ -96,6 +99,100 @@ def test_a_syntax_error_hides_no_comment(path, junk):
     opening = "<?php\n" if path.endswith("php") else ""
     texts = [text for _, text in found(path, f"{opening}{junk}\n{SAMPLES[path].removeprefix('<?php ')}")]
     assert "TODO: yes" in texts
+
+
+@pytest.mark.parametrize(
+    ("path", "template", "quotes"),
+    [
+        ("a.sh", "echo <hello\n# one\necho <a<\n# two\n", "\"'`"),
+        ("a.sh", "if [ <$a = b ]; then\n  # one\n  echo <a<\nfi\n# two\n", "\"'"),
+        ("a.zsh", "echo <hello\n# one\nfor a (b c) print <$a<\n# two\n", "\"'"),
+        ("a.rb", "puts <hello\n# one\nputs <a<\n# two\n", "\"'`"),
+        ("a.rb", "def f\n  g(<a, b)\n  # one\n  h(<c<)\nend\n# two\n", "\"'"),
+        ("a.js", "f(<a);\n// one\ng(<b<);\n// two\n", "\"'`"),
+        ("a.go", "package p; var a = <b\n// one\nvar c = <d<\n// two\n", '"`'),
+        ("a.php", "<?php $a = <b;\n// one\n$c = <d<;\n// two\n", "\"'`"),
+        ("a.sql", "SELECT <a;\n-- one\nSELECT <b<;\n-- two\n", "\"'"),
+        ("a.toml", "a = <b\n# one\nc = <d<\n# two\n", "\"'"),
+        ("a.ps1", "$a = <b\n# one\n$c = <d<\n# two\n", "\"'"),
+        ("a.lua", "a = <b\n-- one\nc = <d<\n-- two\n", "\"'"),
+        ("a.css", "a { b: <c }\n/* one */\nd { e: <f< }\n/* two */\n", "\"'"),
+    ],
+)
+def test_an_unclosed_quote_hides_no_comment(path, template, quotes):
+    for quote in quotes:
+        text = template.replace("<", quote).replace(quote + "?php", "<?php")
+        assert [comment for _, comment in found(path, text)] == ["one", "two"], quote
+
+
+def test_a_string_of_many_lines_is_not_taken_for_an_unclosed_quote():
+    assert found("a.sh", 'awk \'\n# no\n\' a\necho "hello\n# yes\necho "a"\n') == [(5, "yes")]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.scss", '@use "a";\n// one\na { b: url(//c/d); @extend .e; // two\n}\n'),
+        ("a.less", "a,\n// one\nb { c: '/* no */' } /* two */\n"),
+        ("a.cs", "#if A\n// one\n#else // two\n#endif\n"),
+        ("a.cs", "#if !A\n// one\nf(); /* two */\n#endif\n"),
+        ("a.cs", "#if A\n#else // one\nf(); /* two */\n#endif\n"),
+        ("CMakeLists.txt", 'set(A "\\"")\n# one\nset(B "") # two\n'),
+        ("a.py", 'def f():\n    "one"\nclass A: "two"\n'),
+    ],
+)
+def test_comments_where_a_library_would_miss_them(path, text):
+    assert found(path, text) == [(2, "one"), (3, "two")]
+
+
+@pytest.mark.parametrize(
+    ("path", "opening", "piece", "closing"),
+    [
+        ("a.sql", "SELECT '", '{"a": "it\'\'s -- no"} ', "'; -- yes"),
+        ("a.sql", "SELECT '", "-- no\n", "'; -- yes"),
+        ("a.sql", "SELECT 'never closed ", "QUJD", "\n-- yes"),
+        ("a.R", 'a <- "', '# \\"no\\" ', '" # yes'),
+        ("a.groovy", 'a = """', "// 'no'\n", '""" // yes'),
+        ("a.ps1", "$a = '", "# no ", "' # yes"),
+        ("a.ini", "a = ", "QU/JD", "\n# yes"),
+        ("a.tf", 'a = "', "# no ", '" # yes'),
+    ],
+)
+def test_a_reader_is_spared_an_enormous_literal(monkeypatch, path, opening, piece, closing):
+    text = opening + piece * (abridge.LONG_WITH_LINES // len(piece) + 1) + closing
+    lengths, read = [], readers._read_code
+    monkeypatch.setattr(readers, "_read_code", lambda language, text: lengths.append(len(text)) or read(language, text))
+    assert found(path, text) == [(text.count("\n") + 1, "yes")]
+    assert max(lengths) < 1000
+
+
+def test_a_comment_amid_a_docker_instruction():
+    assert found("Dockerfile", 'RUN sed "s/^/#/" a && \\\n  # one\n  b\n# two\n') == [(2, "one"), (4, "two")]
+
+
+def test_code_between_distant_apostrophes_is_not_taken_for_a_literal(monkeypatch):
+    monkeypatch.setattr(abridge, "LONG_WITH_LINES", abridge.LONG)
+    code = "SELECT 1;\n" * 1000
+    text = f"-- don't\n{code}-- middle\n{code}-- won't\n"
+    assert found("a.sql", text) == [(1, "don't"), (1002, "middle"), (2003, "won't")]
+
+
+def test_a_long_comment_keeps_its_whole_text():
+    words = "split this up " * abridge.LONG
+    comment = f"{words}'{words}'"
+    assert found("a.sql", f"-- {comment}\nSELECT 1; -- next") == [(1, comment), (2, "next")]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+def test_ten_megabyte_literals_are_read_in_a_third_of_a_gigabyte():
+    script = """
+import resource
+resource.setrlimit(resource.RLIMIT_AS, (333 << 20, 333 << 20))
+from fessup.bot.comments.extract import extract
+print(extract("a.sql", "SELECT '" + "some text " * 1_000_000 + "'; -- one")[0].text)
+print(extract("a.tf", "a = <<EOF\\n" + ("QUJD" * 25 + "\\n") * 100_000 + "EOF\\n# two")[0].text)
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "one\ntwo\n"
 
 
 @pytest.mark.parametrize(
@@ -241,11 +338,17 @@ CLEAN = 'name = "café"\n\n# TODO: cap size\nsize = 1  # bytes\n'
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         b"\xfe\xff" + CLEAN.encode("utf-16-be"),
         CLEAN.encode("latin-1"),
+        CLEAN.replace("# TODO: cap ", "#\xa0TODO:\xa0cap\xa0").encode(),
         CLEAN.encode().replace(b"caf", b"c\x81\rf"),
     ],
 )
 def test_however_it_was_saved(saved):
     assert found("a.py", decode(saved)) == [(3, "TODO: cap size"), (4, "bytes")]
+
+
+@pytest.mark.parametrize("stray", [b"\0", b"\x81"])
+def test_a_stray_byte_does_not_end_a_comment(stray):
+    assert found("a.py", decode(b"# TODO: one" + stray + b" two\n# three\n")) == [(1, "TODO: one\ufffd two\nthree")]
 
 
 def test_data_is_not_source():

@@ -45,12 +45,16 @@ class Body(NamedTuple):
 
 
 def undelimit(raw: str) -> Body:
+    raw = raw.replace("\N{NO-BREAK SPACE}", " ")
     is_doc = bool(_DOC_OPENER.match(raw))
     if (block := _BLOCK_OPENER.match(raw)) and raw.endswith(closer := _BLOCKS[(block.lastindex or 1) - 1][1]):
         inside = raw[block.end() : -len(closer)]
         inside = inside.rstrip("*") if closer == "*/" else inside
-        return Body([line.rstrip() for line in _GUTTER.sub("", inside).split("\n")], None, is_doc)
-    lines = [line.strip() for line in raw.split("\n")]
-    openers = [match[0] if (match := _LINE_OPENER.match(line)) else "" for line in lines]
-    bodies = [line[len(opener) :].removeprefix(" ") for line, opener in zip(lines, openers, strict=True)]
-    return Body(bodies, openers[0][:1] + ("!" if is_doc else ""), is_doc)
+        return Body(list(map(str.rstrip, _GUTTER.sub("", inside).split("\n"))), None, is_doc)
+    bodies, style = [], None
+    for line in map(str.strip, raw.split("\n")):
+        opener = match[0] if (match := _LINE_OPENER.match(line)) else ""
+        bodies.append(line[len(opener) :].removeprefix(" "))
+        if style is None:
+            style = opener[:1] + ("!" if is_doc else "")
+    return Body(bodies, style, is_doc)

@@ -2,15 +2,20 @@
 
 import re
 
-_LICENCE = re.compile(
-    r"copyright\s+(?:\(c\)|©|\d{4}|the\b)|©\s*\d{4}|\(c\)\s*\d{4}|^copyright\b|spdx-|@licen[cs]e|created by .* on \d"
-    r"|@copyright|@preserve|licen[cs]ed (?:under|to)|all rights reserved|permission is hereby granted|public domain"
-    r"|\b(?:mit|bsd|apache|isc|gnu|public|style)[ -]licen[cs]e|\blicen[cs]e(?: file|:|\.(?:txt|md))"
-    r"|do not (?:edit|modify)|@generated|auto-?generated (?:by|file|code)|generated (?:by|from|with)\b",
-    re.M,
-)
+# Each pattern is tried only on a text with its key word, which is far quicker to look for.
+_LICENCE = {
+    "copyright": r"copyright\s+(?:\(c\)|©|\d{4}|the\b)|^copyright\b|@copyright",
+    "©": r"©\s*\d{4}",
+    "(c)": r"\(c\)\s*\d{4}",
+    "licen": r"@licen[cs]e|licen[cs]ed (?:under|to)|\b(?:mit|bsd|apache|isc|gnu|public|style)[ -]licen[cs]e"
+    r"|\blicen[cs]e(?: file|:|\.(?:txt|md))",
+    "created by": r"created by .* on \d",
+    "do not": r"do not (?:edit|modify)",
+    "generated": r"@generated|auto-?generated (?:by|file|code)|generated (?:by|from|with)\b",
+    **dict.fromkeys(("spdx-", "@preserve", "all rights reserved", "permission is hereby granted", "public domain"), ""),
+}
 _DIRECTIVE = re.compile(
-    r"""(?:^|[\#/]\s)[\ \t@<]*+(?:
+    r"""(?:\n|\#\s|/\s)[\ \t@<]*+(?:
     type:\s?(?:ignore|\(|[\w.]+\[|(?:int|str|bool|float|bytes|any)$)|\#?nosec|sys\s\w+\(|//?/\sscript$|pin@
     |(?:pyright|mypy|pylint|ruff|flake8|fmt|isort|yapf|pragma|pytype|ty|pyrefly|cython|distutils|zizmor|codespell
       |cspell|spell-?checker|rubocop|standard|steep|reek|typed|frozen_string_literal|warn_indent|encoding|coding|vim?
@@ -48,7 +53,9 @@ _EMPTY_BLOCK = re.compile(r"\{\s*\}")
 def is_exempt(text: str) -> bool:
     """A licence, a tool's directive, a divider, or a convention such as Arrange/Act/Assert."""
     lowered = text.lower()
-    return bool(_LICENCE.search(lowered) or _DIRECTIVE.search(lowered) or _CONVENTION.fullmatch(lowered[:200]))
+    if any(re.search(_LICENCE[word], lowered, re.M) for word in filter(lowered.__contains__, _LICENCE)):
+        return True
+    return bool(_DIRECTIVE.search("\n" + lowered) or _CONVENTION.fullmatch(lowered[:200]))
 
 
 def is_decorated(raw: str) -> bool:

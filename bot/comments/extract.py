@@ -45,6 +45,8 @@ def extract(path: str, text: str, tags: tuple[str, ...] = ()) -> list[Comment]:
 
 
 def comments_in(language: str, text: str, tags: tuple[str, ...] = ()) -> list[Comment]:
+    # A NUL would end a comment early. It is a stray byte like any other.
+    text = text.replace("\0", "\ufffd")
     spans = find_spans(language, text)
     if not spans:
         return []
@@ -78,7 +80,8 @@ def _comments(run: _Run, layout: Layout, language: str, tags: tuple[str, ...]) -
     spaced = (layout.is_blank(run.first - 1), layout.is_blank(run.last + 1))
     declares = run.span.kind == "declaration" or (language == "ruby" and _RUBY_DECLARATION.match(next_line))
     is_doc = run.span.kind == "docstring" or run.body.is_doc or (declares and not spaced[1] and not run.beside)
-    is_heading = not run.beside and is_decorated("\n".join(layout.lines[run.first : run.last + 1][:5]))
+    opening = layout.lines[run.first : min(run.last + 1, run.first + 5)]
+    is_heading = not is_doc and not run.beside and is_decorated("\n".join(opening))
     pieces = list(cut(run.body.lines, tags))
     for index, piece in enumerate(pieces):
         role: Role = "doc" if is_doc else "heading" if is_heading else "plain"

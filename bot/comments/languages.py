@@ -56,6 +56,10 @@ _NOT_SOURCE = re.compile(
     r"|\d\w*|man|.*-session|.*objdump|py3?tb|rout|weechatlog|dpatch|darcspatch|eml|srt|tid|wiki|asc|pem|map"
 )
 
+_MEDIA = "png jpg jpeg gif ico icns webp avif ttf otf woff woff2 eot mp3 mp4 mov wav ogg webm pdf zip gz jar wasm onnx"
+MEDIA_SUFFIXES = tuple(f".{suffix}" for suffix in _MEDIA.split())
+"""Files that are never scripts, so that not even their first line need be read."""
+
 _SHEBANG = re.compile(r"#!\s*(?:\S*/)?(?:env\s+(?:-\S+\s+|\w+=\S*\s+)*)?([A-Za-z]+)")
 _BY_INTERPRETER = {
     **dict.fromkeys(("sh", "bash", "zsh", "dash", "ksh", "ash", "bats"), "shell"),
@@ -74,6 +78,8 @@ _BY_INTERPRETER = {
 
 def language_of(path: str, first_line: str = "") -> str | None:
     """The language's name, or None for a file that is not source code."""
+    if path.endswith(MEDIA_SUFFIXES):
+        return None
     name = path.rpartition("/")[2]
     stem, dot, suffix = name.lower().rpartition(".")
     if known := _BY_NAME.get(name.lower()) or _BY_SUFFIX.get(dot and suffix):

@@ -1,7 +1,8 @@
 """Where a file's comments stand among its lines of code."""
 
 from bisect import bisect_right
-from itertools import accumulate
+from itertools import accumulate, compress, count, repeat
+from operator import add
 
 from fessup.bot.comments.span import Span
 
@@ -14,13 +15,16 @@ class Layout:
 
     def __init__(self, text: str, spans: list[Span]) -> None:
         self.lines = text.split("\n")
-        self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+        self.starts = list(accumulate(map(add, map(len, self.lines), repeat(1)), initial=0))
         kept, position = [], 0
         for start, end, _ in spans:
             kept += [text[position:start], "\n" * text.count("\n", start, end)]
             position = end
-        self.code = [line.strip()[:CODE_LINE_LENGTH] for line in "".join([*kept, text[position:]]).split("\n")]
-        self.code_rows = [row for row, line in enumerate(self.code) if line]
+        self._code = list(map(str.strip, "".join([*kept, text[position:]]).split("\n")))
+        self._code_rows = list(compress(count(), self._code))
+
+    def code(self, row: int) -> str:
+        return self._code[row][:CODE_LINE_LENGTH]
 
     def row(self, offset: int) -> int:
         return bisect_right(self.starts, offset) - 1
@@ -30,18 +34,21 @@ class Layout:
 
     def code_beside(self, first: int, last: int) -> str:
         """The code that shares a line with a comment. The braces around a JSX comment are not code."""
-        code = self.code[first] if first == last else self.code[first] + self.code[last]
+        code = self.code(first) if first == last else self.code(first) + self.code(last)
         return "" if code == "{}" and self.lines[first][:CODE_LINE_LENGTH].lstrip().startswith("{/*") else code
 
     def code_before(self, row: int) -> str:
-        index = bisect_right(self.code_rows, row - 1)
-        return self.code[self.code_rows[index - 1]] if index else ""
+        index = bisect_right(self._code_rows, row - 1)
+        return self.code(self._code_rows[index - 1]) if index else ""
 
     def code_after(self, row: int) -> tuple[list[str], int]:
         """The next few lines of code, and how many of them follow one another without a gap."""
-        index = bisect_right(self.code_rows, row)
-        rows = self.code_rows[index : index + CODE_LINES]
-        return [self.code[row] for row in rows], sum(row == rows[0] + step for step, row in enumerate(rows))
+        index = bisect_right(self._code_rows, row)
+        rows = self._code_rows[index : index + CODE_LINES]
+        reach = len(rows)
+        while reach and rows[reach - 1] - rows[0] >= reach:
+            reach -= 1
+        return list(map(self.code, rows)), reach
 
     def without(self, start: int, end: int) -> str | None:
         """What the comment's lines become when it is deleted; None where that could change the code."""

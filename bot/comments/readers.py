@@ -1,29 +1,47 @@
 """Picks the reader for a language, and imports only that one."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
-from fessup.bot.comments.grammars import GRAMMARS, parse
+from fessup.bot.comments.abridge import read_abridged
+from fessup.bot.comments.grammars import GRAMMARS, QUOTES, parse
+from fessup.bot.comments.openers import may_have_comments
+from fessup.bot.comments.repair import repaired
 from fessup.bot.comments.span import Span
+from fessup.bot.comments.stylesheets import STYLESHEETS, read_stylesheet
+
+# The HCL grammar makes a node, of some 200 bytes, for each character of a heredoc.
+_MOST_HCL = 1_000_000
 
 
 def find_spans(language: str, text: str) -> list[Span]:
     """The comments in order, with no overlap and no white space at either end."""
-    return list(_tidy(text, _read(language, text)))
+    return list(_tidy(text, _read(language, text))) if may_have_comments(language, text) else []
 
 
 def _read(language: str, text: str) -> list[Span]:
     if language == "html":
         return _read_markup(text)
-    spans: list[Span] = []
-    if grammar := GRAMMARS.get(language):
-        spans, has_error = parse(language, text)
-        if not (has_error and grammar.lexer):
-            return spans
-        language = grammar.lexer
+    if language in STYLESHEETS:
+        return read_stylesheet(language, text)
+    return read_abridged(partial(_read_code, language), text)
 
+
+def _read_code(language: str, text: str) -> list[Span]:
+    grammar = GRAMMARS.get(language)
+    if grammar is None:
+        return _lexed(language, text)
+    if language == "hcl" and grammar.lexer and len(text) > _MOST_HCL:
+        return _lexed(grammar.lexer, text)
+    spans, error_row = repaired(partial(parse, language), text, grammar.quotes)
+    return sorted(spans + _lexed(grammar.lexer, text)) if grammar.lexer and error_row is not None else spans
+
+
+def _lexed(language: str, text: str) -> list[Span]:
     from fessup.bot.comments.lexers import lex
 
-    return sorted(spans + lex(language, text))
+    # Tcl's lexer takes many a sound file for one with an open quote.
+    return repaired(partial(lex, language), text, "" if language == "tcl" else QUOTES).spans
 
 
 def _read_markup(text: str) -> list[Span]:

@@ -22,9 +22,9 @@ _NAMES_A_THING = re.compile(
     r"(?i)[ -](?:lists?|items?|apps?|comments?|markers?|entry|entries|tools?|state|column|above|below)\b"
 )
 _ORDER = re.compile(
-    r"(?i)[ \t]*$|\s+-|[!?,.]|\s+(?:add|allow|avoid|change|check|clean|consider|convert|delete|document|drop|figure|find"
-    r"|fix|get|handle|implement|improve|make|maybe|move|needs?|optimi[sz]e|refactor|remove|rename|replace|return|review"
-    r"|should|support|test|this|update|use|verify|we|why|write)\b"
+    r"(?i)[ \t]*$|\s+-|[!?,.]|\s+(?:add|allow|avoid|change|check|clean|consider|convert|delete|document|drop|figure"
+    r"|find|fix|get|handle|implement|improve|make|maybe|move|needs?|optimi[sz]e|refactor|remove|rename|replace|return"
+    r"|review|should|support|test|this|update|use|verify|we|why|write)\b"
 )
 _SAME_TASK = re.compile(r"[\s/,:&|!()\[\]-]*")
 
@@ -45,8 +45,7 @@ def _words(extra: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
 def find_markers(text: str, extra: tuple[str, ...] = ()) -> list[Marker]:
     """Each task's marker, in order. `TODO/FIXME` and `XXX HACK` mark one task."""
     pattern, names = _words(extra)
-    lowered = text.lower()
-    if not any(name in lowered for name in names):
+    if not any(map(text.lower().__contains__, names)):
         return []
     markers: list[Marker] = []
     for word in pattern.finditer(text):
