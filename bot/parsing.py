@@ -37,8 +37,8 @@ class Difference(NamedTuple):
     new_code: Outline | None
 
 
-def comments_of(tags: tuple[str, ...], source: Source) -> tuple[str, list[Comment]]:
-    return source.path, _comments(source, decode(source.data), tags)
+def comments_of(tags: tuple[str, ...], source: Source | None) -> list[Comment]:
+    return _comments(source, decode(source.data), tags) if source else []
 
 
 def difference_of(tags: tuple[str, ...], versions: Versions) -> Difference:

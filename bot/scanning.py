@@ -1,7 +1,7 @@
 """Every finding in a set of files."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -17,7 +17,9 @@ from fessup.bot.scoring import score, suppressions
 from fessup.bot.settings import Settings
 from fessup.bot.skip import COMMENT_TOO_LONG, Rules
 
-_COMMENTS_AT_A_TIME = 4000
+# A small first batch has the model load while the workers still parse.
+_FIRST_BATCH = 20
+_BATCH = 4000
 
 
 @dataclass(slots=True)
@@ -37,7 +39,7 @@ class Scanner:
     def scan(self, files: list[File], revision: str | None = None) -> Report:
         unknown = [file for file in files if file.blob is None or file not in self._known]
         fresh: defaultdict[str, _Result] = defaultdict(_Result)
-        for batch in self._batches(self._sources(unknown, fresh), fresh):
+        for batch in self._batches(unknown, fresh):
             self._judge_batch(batch, fresh)
         self._known |= {file: fresh.get(file.path) for file in unknown}
         results = [result for file in sorted(files, key=lambda file: file.path) if (result := self._known[file])]
@@ -49,25 +51,27 @@ class Scanner:
             head=revision,
         )
 
-    def _sources(self, files: list[File], results: dict[str, _Result]) -> Iterator[Source]:
-        for file in with_progress(files, "Scanning"):
-            opened = self._rules.open(file, self._read)
-            if isinstance(opened, Skipped):
-                results[file.path].skipped.append(opened)
-            elif opened:
-                yield Source(file.path, opened)
-
-    def _batches(self, sources: Iterable[Source], results: dict[str, _Result]) -> Iterator[list[Spot]]:
+    def _batches(self, files: list[File], results: dict[str, _Result]) -> Iterator[list[Spot]]:
+        sources = (self._open(file, results) for file in files)
+        parsed = spread(partial(comments_of, self._settings.tags), sources, lambda each: len(each.data) if each else 0)
         batch: list[Spot] = []
-        for path, comments in spread(partial(comments_of, self._settings.tags), sources, lambda each: len(each.data)):
+        size = _FIRST_BATCH
+        for file, comments in zip(with_progress(files, "Scanning"), parsed, strict=True):
             if any(map(is_too_long, comments)):
-                results[path].skipped.append(Skipped(path, COMMENT_TOO_LONG))
+                results[file.path].skipped.append(Skipped(file.path, COMMENT_TOO_LONG))
                 continue
-            batch += (Spot(path, comment) for comment in comments)
-            if len(batch) >= _COMMENTS_AT_A_TIME:
+            batch += [Spot(file.path, comment) for comment in comments]
+            if len(batch) >= size:
                 yield batch
-                batch = []
+                batch, size = [], _BATCH
         yield batch
+
+    def _open(self, file: File, results: dict[str, _Result]) -> Source | None:
+        opened = self._rules.open(file, self._read)
+        if isinstance(opened, Skipped):
+            results[file.path].skipped.append(opened)
+            return None
+        return Source(file.path, opened) if opened else None
 
     def _judge_batch(self, spots: list[Spot], results: dict[str, _Result]) -> None:
         categories = score(spots, self._judge, self._settings)

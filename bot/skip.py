@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from fessup.bot.attributes import Attributes
 from fessup.bot.comments.decode import decode
-from fessup.bot.comments.languages import language_of
+from fessup.bot.comments.languages import MEDIA_SUFFIXES, language_of
 from fessup.bot.files import File, Reader, is_too_large, size_limit
 from fessup.bot.globs import matcher
 from fessup.bot.report import Skipped
@@ -57,6 +57,8 @@ class Rules:
 
     def open(self, file: File, read: Reader) -> bytes | Skipped | None:
         """A file's content, or why it is skipped, or None if it is not source code."""
+        if file.path.endswith(MEDIA_SUFFIXES) and file.kind != "submodule":
+            return None
         is_named_as_source = language_of(file.path) is not None
         if file.kind != "file":
             return Skipped(file.path, file.kind) if is_named_as_source or file.kind == "submodule" else None

@@ -23,8 +23,10 @@ def fetch_commit(repository: Repository, name: str) -> str:
 
 def find_commit(repository: Repository, name: str) -> str:
     """The commit that a user means. Only a shallow clone, which is incomplete by design, turns to the network."""
+    if found := repository.resolve(name):
+        return found
     remote = _remote(repository)
-    if found := repository.resolve(name) or (remote and repository.resolve(f"{remote}/{name}")):
+    if remote and (found := repository.resolve(f"{remote}/{name}")):
         return found
     if name == repository.empty_tree():
         return name

@@ -51,6 +51,14 @@ def test_a_script_is_known_by_its_shebang(change):
     assert run.entries() == ["new bin/deploy:2"]
 
 
+def test_an_image_is_not_even_read(repo, check):
+    base = repo.commit()
+    repo.commit({"logo.png": b"\x89PNG", "a.js": TASK})
+    blob = repo.git("rev-parse", "HEAD:logo.png")
+    (repo.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert check("--base", base, "--head", "HEAD").entries() == ["new a.js:1"]
+
+
 def test_gitattributes_skip_and_unskip(change):
     attributes = {
         ".gitattributes": "api/** linguist-generated\nvendor/** -linguist-vendored\n",
@@ -63,6 +71,7 @@ def test_gitattributes_skip_and_unskip(change):
 
 def test_attributes_agree_with_git(repo):
     patterns = ["lib", "lib/", "lib/*", "lib/**", "*.js", "/a.js", "**/x/*.js", "l?b/[ab].js", '"my dir/*"', "*"]
+    patterns += ["[!b].j[st]", r"\a.js", "lib/**/b.js"]
     paths = ["a.js", "lib/a.js", "lib/x/b.js", "src/lib/a.js", "my dir/a.py", "a.js/b.py"]
     for pattern in patterns:
         line = f"{pattern} linguist-vendored\n"
