@@ -61,7 +61,7 @@ SAMPLES = {
     "a.bat": "echo TODO no\nREM TODO: yes\n",
     "a.zig": 'const s = "// TODO no";\n// TODO: yes\n',
     "a.proto": 'option a = "// TODO no";\n// TODO: yes\n',
-    "a.vue": '<template>// TODO no</template><script lang="ts">let s: string = "<!-- TODO no -->"\n// TODO: yes\n</script>',
+    "a.vue": '<template>// TODO no</template><script lang="ts">let s: T = "<!-- TODO no -->"\n// TODO: yes\n</script>',
     "a.svelte": "{#if a < b}TODO no{/if}<style>\n/* TODO: yes */\n</style>",
     "bin/tool": "#!/usr/bin/env -S python3 -u\n# TODO: yes\n",
 }
