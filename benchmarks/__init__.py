@@ -1,0 +1,1 @@
+"""Times fessup beside its peers. See docs/benchmarks.md."""
