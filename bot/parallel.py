@@ -14,7 +14,7 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 CHUNK_BYTES = 200_000
-_CHUNKS_WORTH_A_POOL = 4
+_CHUNKS_WORTH_A_POOL = {"fork": 4, "spawn": 8}
 # Enough to keep the workers busy while the model loads, and little enough that their syntax trees fit in memory.
 _BYTES_AHEAD = 8_000_000
 _MOST_WORKERS = 8
@@ -24,12 +24,13 @@ _FILES_WORTH_A_BAR = 200
 def spread(work: Callable[[Job], Result], jobs: Iterable[Job], size: Callable[[Job], int]) -> Iterator[Result]:
     """Results in the jobs' order. Only a few megabytes of jobs are held at any time."""
     chunks = _chunks(jobs, size)
-    first = list(islice(chunks, _CHUNKS_WORTH_A_POOL))
+    start = "fork" if _can_fork() else "spawn"
+    first = list(islice(chunks, _CHUNKS_WORTH_A_POOL[start]))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if len(first) < _CHUNKS_WORTH_A_POOL or cores == 1:
+    if len(first) < _CHUNKS_WORTH_A_POOL[start] or cores == 1:
         yield from (work(job) for chunk, _ in chain(first, chunks) for job in chunk)
     else:
-        yield from _in_pool(work, chain(first, chunks), min(cores, _MOST_WORKERS))
+        yield from _in_pool(work, chain(first, chunks), min(cores, _MOST_WORKERS), start)
 
 
 def with_progress(items: list[Job], doing: str) -> Iterable[Job]:
@@ -55,13 +56,15 @@ def _chunks(jobs: Iterable[Job], size: Callable[[Job], int]) -> Iterator[tuple[l
         yield chunk, held
 
 
-def _in_pool(work: Callable[[Job], Result], chunks: Iterator[tuple[list[Job], int]], workers: int) -> Iterator[Result]:
+def _in_pool(
+    work: Callable[[Job], Result], chunks: Iterator[tuple[list[Job], int]], workers: int, start: str
+) -> Iterator[Result]:
     from concurrent.futures import Future, ProcessPoolExecutor
     from multiprocessing import get_context
 
     # Without this, a spawned worker would import the checked repository's own signal.py or socket.py.
     os.environ["PYTHONSAFEPATH"] = "1"
-    pool = ProcessPoolExecutor(workers, get_context("fork" if _can_fork() else "spawn"), _start_worker)
+    pool = ProcessPoolExecutor(workers, get_context(start), _start_worker)
     pending: deque[tuple[Future[list[Result]], int]] = deque()
     held = 0
     try:
