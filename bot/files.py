@@ -56,7 +56,7 @@ def is_too_large(path: str, data: bytes) -> bool:
 def on_disk(root: Path, path: str) -> File | None:
     """None for what is gone, and for pipes and devices, which could block a read for ever."""
     try:
-        mode = os.lstat(root / path).st_mode
+        mode = os.lstat(f"{root}/{path}").st_mode
     except (FileNotFoundError, NotADirectoryError):
         return None
     if stat.S_ISLNK(mode):
@@ -68,7 +68,8 @@ def on_disk(root: Path, path: str) -> File | None:
 
 def read_from_disk(root: Path, file: File, limit: int) -> bytes:
     try:
-        with (root / file.path).open("rb") as stream:
+        # Building a Path takes longer than reading a small file.
+        with open(f"{root}/{file.path}", "rb") as stream:  # noqa: PTH123
             return stream.read(min(limit, os.fstat(stream.fileno()).st_size))
     except OSError as error:
         raise FessupError(f"Cannot read {file.path}: {error.strerror}. Make it readable, or exclude it.") from None

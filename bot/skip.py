@@ -16,13 +16,13 @@ COMMENT_TOO_LONG = "comment too long"
 
 _BY_PATH = {
     "vendored": re.compile(
-        r"(?:^|/)(?:_?vendor|vendored|node_modules|bower_components|(?i:third[-_]?party|3rd[-_]?party)|site-packages"
-        r"|Pods|Carthage|Godeps|\.yarn|\.venv|\.tox|\.terraform)/|^(?:deps|venv)/|(?:^|/)(?:gradlew|mvnw)(?:\.\w+)?$"
+        r"/(?:_?vendor|vendored|node_modules|bower_components|(?i:third[-_]?party|3rd[-_]?party)|site-packages"
+        r"|Pods|Carthage|Godeps|\.yarn|\.venv|\.tox|\.terraform)/|/(?<!./)(?:deps|venv)/|/(?:gradlew|mvnw)(?:\.\w+)?$"
     ),
     "generated": re.compile(
-        r"(?:^|/)(?:dist|__generated__|\.next|\.nuxt|\.svelte-kit|\.ipynb_checkpoints)/|(?:^|/)pnpm-lock\.yaml$"
-        r"|(?:\.pb\.(?:go|cc|h|swift)|_pb2(?:_grpc)?\.pyi?|\.(?:g|freezed)\.dart|\.(?:g|[dD]esigner)\.cs"
-        r"|\.generated\.\w+|\.lock\.hcl)$"
+        r"/(?:dist|__generated__|\.next|\.nuxt|\.svelte-kit|\.ipynb_checkpoints)/|/pnpm-lock\.yaml$"
+        r"|\.(?:pb\.(?:go|cc|h|swift)|(?:g|freezed)\.dart|(?:g|[dD]esigner)\.cs|generated\.\w+|lock\.hcl)$"
+        r"|_pb2(?:_grpc)?\.pyi?$"
     ),
 }
 _OPENING_BYTES = 8000
@@ -51,7 +51,7 @@ class Rules:
             return "not included"
         marks = self._attributes.of(path)
         for reason, default in _BY_PATH.items():
-            if marks.get(reason) or (marks.get(reason) is None and default.search(path)):
+            if marks.get(reason) or (marks.get(reason) is None and default.search("/" + path)):
                 return reason
         return None
 

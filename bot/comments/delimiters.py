@@ -31,6 +31,7 @@ _BLOCKS = (
     (r"\{", "}"),
 )
 _BLOCK_OPENER = re.compile("|".join(f"({opener})" for opener, _ in _BLOCKS))
+_CLOSERS = tuple(closer for _, closer in _BLOCKS)
 _LINE_OPENER = re.compile(r"//+!?<?|#+['!:]?|--+(?: \|)?|;+|%+|!+|'+|::|\"|\*>?|@?(?i:rem|dnl)\b|/\*+|<!--|")
 _DOC_OPENER = re.compile(r"/\*\*(?![*/])|/\*!|///(?!/)|//!|#'|#:|---(?!-)|-- \||\{-\||\(\*\*|'''|<#\s*\.[A-Z]|=[a-z]")
 _GUTTER = re.compile(r"^[ \t]*(?:\*+(?=\s|$) ?)?", re.M)
@@ -47,7 +48,8 @@ class Body(NamedTuple):
 def undelimit(raw: str) -> Body:
     raw = raw.replace("\N{NO-BREAK SPACE}", " ")
     is_doc = bool(_DOC_OPENER.match(raw))
-    if (block := _BLOCK_OPENER.match(raw)) and raw.endswith(closer := _BLOCKS[(block.lastindex or 1) - 1][1]):
+    block = _BLOCK_OPENER.match(raw) if raw.endswith(_CLOSERS) else None
+    if block and raw.endswith(closer := _BLOCKS[(block.lastindex or 1) - 1][1]):
         inside = raw[block.end() : -len(closer)]
         inside = inside.rstrip("*") if closer == "*/" else inside
         return Body(list(map(str.rstrip, _GUTTER.sub("", inside).split("\n"))), None, is_doc)

@@ -11,7 +11,7 @@ from fessup.bot.comments.languages import language_of
 from fessup.bot.comments.layout import Layout
 from fessup.bot.comments.pieces import cut
 from fessup.bot.comments.readers import find_spans
-from fessup.bot.comments.span import Span
+from fessup.bot.comments.span import Kind, Span
 
 _RUBY_DECLARATION = re.compile(r"(?:private |protected )?(?:def|class|module|attr_\w+|sig)\b|[A-Z][A-Z_\d]* =")
 
@@ -20,7 +20,9 @@ _RUBY_DECLARATION = re.compile(r"(?:private |protected )?(?:def|class|module|att
 class _Run:
     """One block comment, or consecutive line comments that have their lines to themselves."""
 
-    span: Span
+    start: int
+    end: int
+    kind: Kind
     first: int
     last: int
     body: Body
@@ -56,14 +58,14 @@ def comments_in(language: str, text: str, tags: tuple[str, ...] = ()) -> list[Co
 
 def _runs(text: str, spans: list[Span], layout: Layout) -> list[_Run]:
     runs: list[_Run] = []
-    for span in spans:
-        if span.start == 0 and text.startswith("#!"):
+    for start, end, kind in spans:
+        if start == 0 and text.startswith("#!"):
             continue
-        first, last = layout.row(span.start), layout.row(span.end - 1)
-        run = _Run(span, first, last, undelimit(text[span.start : span.end]), layout.code_beside(first, last))
+        first, last = layout.rows(start, end)
+        run = _Run(start, end, kind, first, last, undelimit(text[start:end]), layout.code_beside(first, last))
         if runs and _continues(previous := runs[-1], run):
             previous.body.lines.extend(run.body.lines)
-            previous.span, previous.last = previous.span._replace(end=span.end), last
+            previous.end, previous.last = end, last
         else:
             runs.append(run)
     return runs
@@ -78,8 +80,8 @@ def _comments(run: _Run, layout: Layout, language: str, tags: tuple[str, ...]) -
     after, reach = layout.code_after(run.last)
     before, next_line = layout.code_before(run.first), after[0] if after else ""
     spaced = (layout.is_blank(run.first - 1), layout.is_blank(run.last + 1))
-    declares = run.span.kind == "declaration" or (language == "ruby" and _RUBY_DECLARATION.match(next_line))
-    is_doc = run.span.kind == "docstring" or run.body.is_doc or (declares and not spaced[1] and not run.beside)
+    declares = run.kind == "declaration" or (language == "ruby" and _RUBY_DECLARATION.match(next_line))
+    is_doc = run.kind == "docstring" or run.body.is_doc or (declares and not spaced[1] and not run.beside)
     opening = layout.lines[run.first : min(run.last + 1, run.first + 5)]
     is_heading = not is_doc and not run.beside and is_decorated("\n".join(opening))
     pieces = list(cut(run.body.lines, tags))
@@ -100,7 +102,7 @@ def _comments(run: _Run, layout: Layout, language: str, tags: tuple[str, ...]) -
             trailing=bool(run.beside),
             role=role,
             tag=piece.tag,
-            without=layout.without(run.span.start, run.span.end) if is_deletable else None,
+            without=layout.without(run.start, run.end) if is_deletable else None,
             spaced=spaced,
             reach=1 if run.beside else reach,
             language=language,

@@ -26,8 +26,10 @@ class Layout:
     def code(self, row: int) -> str:
         return self._code[row][:CODE_LINE_LENGTH]
 
-    def row(self, offset: int) -> int:
-        return bisect_right(self.starts, offset) - 1
+    def rows(self, start: int, end: int) -> tuple[int, int]:
+        """The first and the last that a stretch of text lies on."""
+        first = bisect_right(self.starts, start) - 1
+        return first, first if end <= self.starts[first + 1] else bisect_right(self.starts, end - 1) - 1
 
     def is_blank(self, row: int) -> bool:
         return not 0 <= row < len(self.lines) or not self.lines[row] or self.lines[row].isspace()
@@ -52,7 +54,7 @@ class Layout:
 
     def without(self, start: int, end: int) -> str | None:
         """What the comment's lines become when it is deleted; None where that could change the code."""
-        first, last = self.row(start), self.row(end - 1)
+        first, last = self.rows(start, end)
         if start - self.starts[first] > 5 * CODE_LINE_LENGTH or self.starts[last + 1] - end > CODE_LINE_LENGTH:
             return None
         before, after = self.lines[first][: start - self.starts[first]], self.lines[last][end - self.starts[last] :]

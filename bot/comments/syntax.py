@@ -52,8 +52,8 @@ def _towards(offsets: Iterator[int], root: Node) -> Iterator[tuple[Node, str, li
     offset = next(offsets, None)
     while offset is not None and (node := cursor.node):
         if (end := node.end_byte) > offset:
-            yield node, node.type, above, before[-1]
-            if cursor.goto_first_child():
+            yield node, (kind := node.type), above, before[-1]
+            if kind not in _COMMENTS and cursor.goto_first_child():
                 above.append(node)
                 before.append(None)
                 continue

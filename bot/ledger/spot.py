@@ -32,7 +32,7 @@ class Spot:
 
     @property
     def is_suppressed(self) -> bool:
-        return SUPPRESSION.search(self.comment.text) is not None
+        return "fessup:" in self.comment.text.lower() and SUPPRESSION.search(self.comment.text) is not None
 
     @property
     def position(self) -> tuple[str, int, str]:

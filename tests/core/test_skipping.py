@@ -37,6 +37,7 @@ def test_vendored_and_generated_files_are_listed_as_skipped(change):
     [
         ("vendor_api.js", ""),
         ("distance/a.js", ""),
+        ("src/deps/a.js", ""),
         ("gen.go", f"const header = `\n{HEADER}`\n"),
         ("image.js", f'const logo = "{"QUJD" * 5000}";\n'),
         ("stray.js", 'const odd = "\0";\n'),
