@@ -20,7 +20,7 @@ from fessup.bot.repo.repository import Repository
 from fessup.bot.report import Finding, Report, Skipped
 from fessup.bot.scoring import score, suppressions
 from fessup.bot.settings import Settings
-from fessup.bot.skip import TOO_LARGE, Rules
+from fessup.bot.skip import INVALID_NOTEBOOK, TOO_LARGE, Rules
 
 
 def check_comparison(repository: Repository, settings: Settings, comparison: Comparison, judge: Judge) -> Report:
@@ -108,8 +108,11 @@ def _refusal(refused: list[Skipped]) -> str:
         if reason == TOO_LARGE
         else f"has a comment of more than {MAX_COMMENT_CHARACTERS:,} characters"
     )
+    cause, fix = limit, "Split the file"
+    if reason == INVALID_NOTEBOOK:
+        cause, fix = "is not a valid notebook", "Save it again from Jupyter"
     more = f" (and {len(refused) - 1} more)" if len(refused) > 1 else ""
-    return f"{path}{more} {limit}, so the budget cannot be checked. Split the file, or add it to `exclude`."
+    return f"{path}{more} {cause}, so the budget cannot be checked. {fix}, or add it to `exclude`."
 
 
 def _pending_settings(repository: Repository, comparison: Comparison) -> Iterator[str]:

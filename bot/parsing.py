@@ -9,6 +9,7 @@ from fessup.bot.files import MAX_COMMENT_CHARACTERS
 from fessup.bot.ledger.matching import drop_unchanged
 from fessup.bot.ledger.outline import Outline, code_above, outline
 from fessup.bot.ledger.spot import Spot
+from fessup.model.errors import FessupError
 
 
 class Source(NamedTuple):
@@ -35,31 +36,42 @@ class Difference(NamedTuple):
     new: list[Spot]
     old_code: Outline | None
     new_code: Outline | None
+    unreadable: str | None = None
+    """The file's path, if either version is a notebook that is not valid."""
+    stays_unreadable: bool = False
 
 
-def comments_of(tags: tuple[str, ...], source: Source | None) -> list[Comment]:
+def comments_of(tags: tuple[str, ...], source: Source | None) -> list[Comment] | None:
+    """None for a notebook that is not valid."""
     return _comments(source, decode(source.data), tags) if source else []
 
 
 def difference_of(tags: tuple[str, ...], versions: Versions) -> Difference:
-    old, old_code = _side(versions.file, versions.old, tags)
-    new, new_code = _side(versions.file, versions.new, tags)
-    return Difference(versions.file, *drop_unchanged(old, new), old_code, new_code)
+    old, new = (_side(versions.file, source, tags) for source in (versions.old, versions.new))
+    if old and new:
+        return Difference(versions.file, *drop_unchanged(old[0], new[0]), old[1], new[1])
+    latest = versions.new or versions.old
+    return Difference(versions.file, [], [], None, None, latest and latest.path, new is None)
 
 
 def is_too_long(comment: Comment) -> bool:
     return len(comment.text) > MAX_COMMENT_CHARACTERS
 
 
-def _comments(source: Source, text: str, tags: tuple[str, ...]) -> list[Comment]:
-    return comments_in(source.language, text, tags) if source.language else extract(source.path, text, tags)
+def _comments(source: Source, text: str, tags: tuple[str, ...]) -> list[Comment] | None:
+    try:
+        return comments_in(source.language, text, tags) if source.language else extract(source.path, text, tags)
+    except FessupError:
+        return None
 
 
-def _side(file: int, source: Source | None, tags: tuple[str, ...]) -> tuple[list[Spot], Outline | None]:
+def _side(file: int, source: Source | None, tags: tuple[str, ...]) -> tuple[list[Spot], Outline | None] | None:
     if source is None:
         return [], None
     text = decode(source.data)
     comments = _comments(source, text, tags)
+    if comments is None:
+        return None
     shape = outline(text, comments)
     above = code_above(shape.lines) if comments else []
     return [Spot(source.path, one, file, above[one.line - 1], shape.depths[one.line - 1]) for one in comments], shape

@@ -12,7 +12,7 @@ from fessup.bot.ledger.words import split
 from fessup.bot.parallel import spread
 from fessup.bot.parsing import Difference, Source, Versions, difference_of, is_too_long
 from fessup.bot.report import Skipped
-from fessup.bot.skip import COMMENT_TOO_LONG, TOO_LARGE, Rules, language_in
+from fessup.bot.skip import COMMENT_TOO_LONG, INVALID_NOTEBOOK, TOO_LARGE, Rules, language_in
 
 
 @dataclass(slots=True)
@@ -20,7 +20,7 @@ class Reading:
     differences: list[Difference] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     refused: list[Skipped] = field(default_factory=list)
-    """The skipped files that should have been checked, but are past a limit."""
+    """The skipped files that should have been checked, but are past a limit or cannot be read."""
     unseen: list[tuple[int, Change, str | None]] = field(default_factory=list)
     """The sides that were not checked, each with the language of its other side if that one was."""
 
@@ -42,7 +42,11 @@ def read_changes(changes: Iterable[tuple[int, Change]], read: Reader, rules: Rul
     reading = Reading()
     versions = (each for file, change in changes if (each := _open(file, change, read, rules, reading)))
     for difference in spread(partial(difference_of, tags), versions, Versions.size):
-        if long := next((spot for spot in difference.new if is_too_long(spot.comment)), None):
+        if difference.unreadable:
+            # Refusing a change that repairs or deletes it would leave no way forward.
+            note = reading.refuse if difference.stays_unreadable else reading.skipped.append
+            note(Skipped(difference.unreadable, INVALID_NOTEBOOK))
+        elif long := next((spot for spot in difference.new if is_too_long(spot.comment)), None):
             reading.refuse(Skipped(long.path, COMMENT_TOO_LONG))
         else:
             reading.differences.append(difference)

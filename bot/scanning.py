@@ -15,7 +15,7 @@ from fessup.bot.parsing import Source, comments_of, is_too_long
 from fessup.bot.report import Finding, Report, Skipped, Suppressed
 from fessup.bot.scoring import score, suppressions
 from fessup.bot.settings import Settings
-from fessup.bot.skip import COMMENT_TOO_LONG, Rules
+from fessup.bot.skip import COMMENT_TOO_LONG, INVALID_NOTEBOOK, Rules
 
 # A small first batch has the model load while the workers still parse.
 _FIRST_BATCH = 20
@@ -57,8 +57,9 @@ class Scanner:
         batch: list[Spot] = []
         size = _FIRST_BATCH
         for file, comments in zip(with_progress(files, "Scanning"), parsed, strict=True):
-            if any(map(is_too_long, comments)):
-                results[file.path].skipped.append(Skipped(file.path, COMMENT_TOO_LONG))
+            if comments is None or any(map(is_too_long, comments)):
+                reason = INVALID_NOTEBOOK if comments is None else COMMENT_TOO_LONG
+                results[file.path].skipped.append(Skipped(file.path, reason))
                 continue
             batch += [Spot(file.path, comment) for comment in comments]
             if len(batch) >= size:

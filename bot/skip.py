@@ -13,6 +13,7 @@ from fessup.bot.settings import Settings
 
 TOO_LARGE = "too large"
 COMMENT_TOO_LONG = "comment too long"
+INVALID_NOTEBOOK = "invalid notebook"
 
 _BY_PATH = {
     "vendored": re.compile(

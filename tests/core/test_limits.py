@@ -1,6 +1,6 @@
 import pytest
 
-from fessup.bot import parallel
+from fessup.bot import parallel, scanning
 from fessup.bot.comments.comment import Comment
 from fessup.bot.files import MAX_COMMENT_CHARACTERS, MAX_FILE_BYTES, MAX_FILE_TOKENS
 from fessup.bot.ledger import matching
@@ -73,3 +73,40 @@ def test_workers_give_the_same_report_and_import_nothing_from_the_project(repo, 
     assert [fessup(*command).json for command in commands] == alone
     assert len(alone[0]["findings"]) >= 66
     assert not (repo.path / "ran").exists()
+
+
+NOTEBOOK = '{"cells": [{"cell_type": "code", "source": "# TODO: retry"}]}'
+CONFLICTED = "<<<<<<< HEAD\n" + NOTEBOOK
+
+
+def test_an_invalid_notebook_is_named_and_hides_no_other_file(change, fessup):
+    run = change({}, {"a.ipynb": CONFLICTED, "b.py": TASK})
+    assert (run.status, run.entries(), run.skipped) == (2, ["new b.py:1"], {"a.ipynb": "invalid notebook"})
+    assert "a.ipynb is not a valid notebook" in run.err
+    scanned = fessup("scan", "--format", "json")
+    assert (scanned.status, scanned.entries(), scanned.skipped) == (0, ["existing b.py:1"], run.skipped)
+
+
+@pytest.mark.parametrize("after", [NOTEBOOK, None])
+def test_repairing_or_deleting_an_invalid_notebook_is_free(change, after):
+    run = change({"a.ipynb": CONFLICTED}, {"a.ipynb": after})
+    assert (run.status, run.entries(), run.skipped) == (0, [], {"a.ipynb": "invalid notebook"})
+
+
+def test_an_excluded_invalid_notebook_blocks_nothing(change):
+    run = change({}, {"a.ipynb": CONFLICTED, "b.py": TASK}, "--exclude", "*.ipynb")
+    assert (run.status, run.entries()) == (1, ["new b.py:1"])
+
+
+def test_a_comment_scores_the_same_in_any_batch_and_command(repo, fessup, monkeypatch):
+    texts = ["flat rate for now", "create the client", "this breaks offline", "old = run(1)", "send the mail"]
+    repo.write({f"f{number}.py": f"# {text}\nclient = Client()\n" for number, text in enumerate(texts)})
+
+    def scores(command):
+        run = fessup(command, "--format", "json", "--debt-threshold", "0.001", "--unhelpful-threshold", "0.001")
+        return [(each["path"], each["category"], each["kind"], each["score"]) for each in run.json["findings"]]
+
+    together = scores("check")
+    monkeypatch.setattr(scanning, "_FIRST_BATCH", 1)
+    monkeypatch.setattr(scanning, "_BATCH", 1)
+    assert scores("scan") == together != []
