@@ -1,0 +1,1 @@
+"""Reruns the experiments of the two papers that the models come from."""

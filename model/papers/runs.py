@@ -1,0 +1,76 @@
+"""What every experiment does: train a network, score with it, and keep the result."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from fessup.model.inputs import Row, batches
+from fessup.model.kinds import Task
+from fessup.model.scorer import Score
+from fessup.model.training.fit import _has_bfloat16
+
+BATCH_TOKENS = 1536
+
+
+@dataclass(frozen=True)
+class Job:
+    data: Path
+    clones: Path
+    checkpoints: Path
+    encoder: str
+    seed: int
+    device: str
+
+    def once(self, name: str, inputs: object, run: Callable[[Path], Any]) -> Any:
+        """What `run` returns, kept as JSON for as long as `inputs` stay the same. `run` is given a checkpoint."""
+        identity = sha256(repr((self.encoder, self.seed, inputs)).encode()).hexdigest()[:12]
+        result = self.checkpoints / f"{name}-{identity}.json"
+        if not result.exists():
+            self.checkpoints.mkdir(parents=True, exist_ok=True)
+            checkpoint, partial = result.with_suffix(".safetensors"), result.with_suffix(".partial")
+            partial.write_text(json.dumps(run(checkpoint)), encoding="utf-8")
+            partial.replace(result)
+            checkpoint.unlink(missing_ok=True)
+        return json.loads(result.read_text(encoding="utf-8"))
+
+
+def same_text(text: str) -> str:
+    """Equal for texts that differ only in case or spacing."""
+    return "".join(text.casefold().split())
+
+
+@contextmanager
+def inferring(network: nn.Module) -> Iterator[None]:
+    device = next(network.eval().parameters()).device
+    with torch.no_grad(), torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+        yield
+
+
+def tensors(network: nn.Module, rows: Sequence[Row]) -> Iterator[tuple[list[Row], Tensor, Tensor]]:
+    """Each batch's rows, with their ids and traits on the network's device."""
+    device = next(network.parameters()).device
+    for group in tqdm(list(batches(rows, BATCH_TOKENS)), "reading", delay=5, mininterval=5, leave=False, unit="batch"):
+        batch = [rows[index] for index in group]
+        ids, traits = [row.ids for row in batch], [row.traits for row in batch]
+        yield batch, torch.tensor(ids, device=device), torch.tensor(traits, device=device)
+
+
+def predict(network: nn.Module, task: Task, rows: Sequence[Row]) -> list[Score]:
+    """The score of each comment's highest row, in the order of the comments."""
+    highest: dict[int, Score] = {}
+    with inferring(network):
+        for batch, ids, traits in tensors(network, rows):
+            logits, attention = network(task, ids, traits)
+            probabilities = logits[:, 0].sigmoid().tolist()
+            for row, probability, weights in zip(batch, probabilities, attention.cpu().numpy(), strict=True):
+                if row.owner not in highest or probability > highest[row.owner].probability:
+                    highest[row.owner] = Score(probability, [], weights, row, dismissed=False)
+    return [highest[owner] for owner in sorted(highest)]
