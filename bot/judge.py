@@ -14,10 +14,15 @@ from fessup.model.weights_folder import Weights
 if TYPE_CHECKING:
     from fessup.model.scorer import Score, Scorer
 
-DEBT_THRESHOLD = 0.7
-UNHELPFUL_THRESHOLD = 0.7
+DEBT_THRESHOLD = 0.5
+UNHELPFUL_THRESHOLD = 0.65
+LEAST_WITH_EVIDENCE = 0.1
+LONGEST_UNHELPFUL_DOC = 200
+"""In characters. None of a thousand longer ones in the training labels is unhelpful."""
 
+_CODE = re.compile(r"[;{]|\w\(|\w ?= ?[^=\s]")
 _LETTERS = re.compile(r"[^\W\d_]")
+_OTHER_LETTERS = re.compile(r"[^\x00-\u024f\W\d]")
 
 
 class Verdict(NamedTuple):
@@ -72,11 +77,14 @@ class Judge:
         # Conventions demand documentation and headings, and a task is worth keeping however plain.
         if comment.role != "plain" or comment.tag:
             del kinds["obvious"]
+        # The rows of slashes around a heading pass for switched-off code.
+        if comment.role == "heading" and not _CODE.search(comment.text):
+            del kinds["dead"]
         probability = round(score.probability * sum(kinds.values()), 4)
         return Verdict(probability, _likeliest(kinds.items()), self._evidence(comment.text, score))
 
     def _evidence(self, text: str, score: "Score") -> tuple[str, ...]:
-        if score.dismissed:
+        if score.probability < LEAST_WITH_EVIDENCE:
             return ()
 
         from fessup.model.evidence import phrases, strongest, weigh_words
@@ -91,6 +99,8 @@ def _may_be_debt(comment: Comment) -> bool:
 def _unhelpful_by_rule(comment: Comment) -> Verdict | None:
     if comment.role in ("exempt", "lead-in"):
         return _NOT_UNHELPFUL
+    if comment.role == "doc" and len(comment.text) > LONGEST_UNHELPFUL_DOC:
+        return _NOT_UNHELPFUL
     if comment.tag and re.sub(r"\W", "", comment.text[:50]).lower() == comment.tag.lower():
         return Verdict(1.0, "vague", _marker(comment.text, comment.tag))
     return None if _is_latin(comment.text) or comment.text.isascii() else _NOT_UNHELPFUL
@@ -98,10 +108,9 @@ def _unhelpful_by_rule(comment: Comment) -> Verdict | None:
 
 def _is_latin(text: str) -> bool:
     """The models know English. To them, other scripts are a row of unknown words."""
-    if text.isascii():
+    if text.isascii() or not (others := len(_OTHER_LETTERS.findall(text))):
         return bool(_LETTERS.search(text))
-    letters = _LETTERS.findall(text)
-    return sum(letter < "\u0250" for letter in letters) > 0.8 * len(letters)
+    return others < 0.2 * len(_LETTERS.findall(text))
 
 
 def _marker(text: str, tag: str) -> tuple[str, ...]:

@@ -36,8 +36,6 @@ class CpuRunner:
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = 1
             options.log_severity_level = 3
-            # Without this, 8-bit products overflow on processors that lack VNNI, as many hosted runners do.
-            options.add_session_config_entry("session.x64quantprecision", "1")
             used = [tensor for tensor in self._tensors if f"<{tensor}>".encode() in graph]
             values = [onnxruntime.OrtValue.ortvalue_from_numpy(self._tensors[tensor]) for tensor in used]
             options.add_external_initializers([f"<{tensor}>" for tensor in used], values)

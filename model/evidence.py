@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from itertools import pairwise
 from typing import NamedTuple
 
 from tokenizers import Tokenizer
@@ -12,6 +13,7 @@ from fessup.model.scorer import Score
 MOST_WORDS = 5
 LEAST_SHARE_OF_STRONGEST = 0.25
 
+_PART_OF_THE_NEXT = {"for", "not", "no", "don't", "doesn't", "can't", "isn't"}
 _WORD = re.compile(r"\w+(?:['\u2019-]\w+)*|[^\w\s]+")
 
 
@@ -36,7 +38,9 @@ def strongest(text: str, words: list[Word]) -> list[Word]:
     """The words with the highest attention, in the text's order. Punctuation alone tells a reader nothing."""
     readable = [word for word in words if text[word.start].isalnum() or text[word.start] in "_?"] or words
     top = sorted(readable, key=lambda word: -word.attention)[:MOST_WORDS]
-    return sorted(word for word in top if word.attention >= LEAST_SHARE_OF_STRONGEST * top[0].attention > 0)
+    chosen = {word for word in top if word.attention >= LEAST_SHARE_OF_STRONGEST * top[0].attention > 0}
+    leading = (first for first, second in pairwise(words) if second in chosen and first.end + 1 == second.start)
+    return sorted(chosen | {word for word in leading if text[word.start : word.end].lower() in _PART_OF_THE_NEXT})
 
 
 def phrases(text: str, words: list[Word]) -> tuple[str, ...]:

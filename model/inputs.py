@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from functools import lru_cache
+from itertools import chain, groupby
 from typing import NamedTuple, Protocol
 
 from tokenizers import Encoding, Tokenizer
@@ -14,6 +15,7 @@ WINDOW = 126
 WINDOW_STEP = 100
 COMMENT_TOKENS = 48
 CODE_TOKENS = 32
+WORDS_REMEMBERED = 100_000
 
 TRAITS = 8
 TRAIT_VALUES = 8
@@ -61,8 +63,20 @@ class Row(NamedTuple):
 
 
 def tokenize(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]]:
-    encodings: list[Encoding] = tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
-    return [encoding.ids for encoding in encodings]
+    """No token spans a space, and most words recur, so the tokenizer is given each word once."""
+    split = [text.replace("\n", " ").split(" ") for text in texts]
+    ids = _met_by(tokenizer)
+    if len(ids) > WORDS_REMEMBERED:
+        ids.clear()
+    words = list(set(chain.from_iterable(split)).difference(ids))
+    encodings: list[Encoding] = tokenizer.encode_batch_fast(words, add_special_tokens=False)
+    ids.update(zip(words, (encoding.ids for encoding in encodings), strict=True))
+    return [list(chain.from_iterable(map(ids.__getitem__, each))) for each in split]
+
+
+@lru_cache(maxsize=1)
+def _met_by(tokenizer: Tokenizer) -> dict[str, list[int]]:
+    return {}
 
 
 def debt_rows(tokenizer: Tokenizer, texts: Sequence[str]) -> list[Row]:
@@ -87,7 +101,7 @@ def unhelpful_rows(tokenizer: Tokenizer, passages: Sequence[Passage]) -> list[Ro
 def _names(passage: Passage) -> str:
     # Documentation is never judged against its code, so reading that code would only cost time.
     lines = [] if passage.role == "doc" else passage.code.split("\n")[: passage.reach]
-    return _NOT_A_NAME.sub(" ", "\n".join(lines)).replace("\n", ";")[: 8 * CODE_TOKENS]
+    return _NOT_A_NAME.sub(" ", "\n".join(lines))[: 8 * CODE_TOKENS].replace("\n", " ; ")
 
 
 def _traits(passage: Passage) -> tuple[int, ...]:
@@ -106,7 +120,7 @@ def _traits(passage: Passage) -> tuple[int, ...]:
 
 def batches(rows: Sequence[Row], most_tokens: int) -> Iterator[list[int]]:
     """Indexes of rows that are equally long. Without padding, a row's score cannot depend on its neighbours."""
-    by_length = sorted(range(len(rows)), key=lambda index: len(rows[index].ids))
-    for length, group in groupby(by_length, key=lambda index: len(rows[index].ids)):
+    length_of = [len(row.ids) for row in rows].__getitem__
+    for length, group in groupby(sorted(range(len(rows)), key=length_of), key=length_of):
         indexes, size = list(group), max(1, most_tokens // length)
         yield from (indexes[start : start + size] for start in range(0, len(indexes), size))

@@ -27,15 +27,20 @@ class Embedding(nn.Module):
         for table in (self.words, self.positions, self.sides, self.traits):
             nn.init.normal_(table.weight, std=0.02)
 
-    def forward(self, ids: Tensor, traits: Tensor) -> Tensor:
+    def forward(self, ids: Tensor, traits: Tensor, has_code: bool = True) -> Tensor:
         side = in_code(ids).int()
-        stems = functional.embedding(ids, self.stems[:, None])
-        same_word = (stems == stems.transpose(1, 2)) & (side[:, :, None] != side[:, None, :])
-        echoed = (same_word & (stems > 0)).int().amax(2)
+        echoed = self._echoed(ids, side) if has_code else 0
         tokens = self.words(ids) + self.positions(positions(ids)) + self.sides(2 * side + echoed)
-        whole = self.traits(traits + TRAIT_VALUES * torch.arange(TRAITS, device=ids.device)).sum(1, keepdim=True)
+        # Added one by one: ONNX Runtime orders a sum by the batch's size, and 8-bit rounding magnifies the difference.
+        whole = sum(self.traits(traits[:, index : index + 1] + TRAIT_VALUES * index) for index in range(TRAITS))
         embedded: Tensor = self.norm(tokens + whole)
         return embedded
+
+    def _echoed(self, ids: Tensor, side: Tensor) -> Tensor:
+        stems = functional.embedding(ids, self.stems[:, None])[:, :, 0]
+        # Negating the code's stems leaves one comparison for each pair of tokens, not three.
+        signed = stems * (1 - 2 * side)
+        return (signed[:, :, None] == -signed[:, None, :]).int().amax(2) * (stems > 0).int()
 
 
 def positions(ids: Tensor) -> Tensor:
@@ -165,7 +170,7 @@ class Network(nn.Module):
 
     def forward(self, task: Task, ids: Tensor, traits: Tensor) -> tuple[Tensor, Tensor]:
         """The task's logit followed by one for each kind, and each token's attention."""
-        tokens = self.embedding(ids, traits)
+        tokens = self.embedding(ids, traits, has_code=task != "debt")
         for layer in self.layers[: self.depths[task]]:
             tokens = layer(tokens)
         logits, attention = (self.debt if task == "debt" else self.unhelpful)(tokens, ids)

@@ -1,27 +1,32 @@
-"""Scores comments: a small screen settles the clear cases, and the full network reads the rest."""
+"""Scores comments: a small screen settles the clear cases, and the full network joins it for the rest."""
 
-from collections.abc import Collection, Sequence
+import math
+import sys
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
-from tqdm import tqdm
 
 from fessup.model.inputs import Passage, Row, batches, debt_rows, unhelpful_rows
 from fessup.model.kinds import Task
 from fessup.model.runner import Batch, Runner
 from fessup.model.weights_folder import TOKENIZER, Weights
 
+BATCHES_WORTH_A_BAR = 100
+
 
 class Score(NamedTuple):
-    probability: float
+    logit: float
     kinds: list[float]
     """The probability of each of the task's kinds, given that the comment is one of them."""
     attention: NDArray[numpy.float32]
     row: Row
-    dismissed: bool
-    """Whether the screen found it clearly negative."""
+
+    @property
+    def probability(self) -> float:
+        return 0.5 + 0.5 * math.tanh(self.logit / 2)
 
 
 class Scorer:
@@ -55,11 +60,12 @@ class Scorer:
             for index, score in enumerate(scores)
             if below <= score.probability <= above or (score.row.owner in certain and not score.row.offset)
         ]
+        share = self.stages[task]["full_share"]
         for index, score in zip(unsettled, self.run("full", task, [rows[index] for index in unsettled]), strict=True):
-            scores[index] = score
+            scores[index] = _blend(score, scores[index], share)
         highest: dict[int, Score] = {}
         for score in scores:
-            if (best := highest.get(score.row.owner)) is None or score.probability > best.probability:
+            if (best := highest.get(score.row.owner)) is None or score.logit > best.logit:
                 highest[score.row.owner] = score
         return list(highest.values())
 
@@ -68,18 +74,32 @@ class Scorer:
         if not rows:
             return []
         slope, intercept = self.stages[task][network]
-        floor = self.stages[task]["unsettled"][0] if network == "screen" else 0.0
         groups = list(batches(rows, self.runner.batch_tokens * (4 if network == "screen" else 1)))
         outputs = self.runner.run(network, task, (_batch([rows[index] for index in group]) for group in groups))
         scores: dict[int, Score] = {}
-        progress = tqdm(groups, f"scoring {task}", disable=None, delay=1, leave=False, unit="batch")
+        progress = _with_progress(groups, task)
         for group, (logits, attention) in zip(progress, outputs, strict=True):
-            probabilities = 1 / (1 + numpy.exp(-(slope * logits[:, 0].astype(float) + intercept)))
+            calibrated = (slope * logits[:, 0].astype(float) + intercept).tolist()
             odds = numpy.exp(logits[:, 1:] - logits[:, 1:].max(1, keepdims=True))
             kinds = (odds / odds.sum(1, keepdims=True)).tolist()
-            for index, probability, kind, weights in zip(group, probabilities.tolist(), kinds, attention, strict=True):
-                scores[index] = Score(probability, kind, weights, rows[index], probability < floor)
+            for index, logit, kind, weights in zip(group, calibrated, kinds, attention, strict=True):
+                scores[index] = Score(logit, kind, weights, rows[index])
         return [scores[index] for index in range(len(rows))]
+
+
+def _with_progress(groups: list[list[int]], task: Task) -> Iterable[list[int]]:
+    if len(groups) < BATCHES_WORTH_A_BAR or not sys.stderr.isatty():
+        return groups
+    from tqdm import tqdm
+
+    bar: Iterable[list[int]] = tqdm(groups, f"scoring {task}", delay=1, leave=False, unit="batch")
+    return bar
+
+
+def _blend(full: Score, screen: Score, share: float) -> Score:
+    """A word is evidence only as far as both networks attend to it."""
+    attention = full.attention**share * screen.attention ** (1 - share)
+    return Score(share * full.logit + (1 - share) * screen.logit, full.kinds, attention, full.row)
 
 
 def _batch(rows: list[Row]) -> Batch:

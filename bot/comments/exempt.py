@@ -40,14 +40,16 @@ _CONVENTION = re.compile(
     r"(?:(?:arrange|act|assert|given|when|then|setup|cleanup|teardown|expect|verify)(?:\s*(?:[&/+,]|and)\s*)?)+[.:]?"
     r"|(?:given|when|then|arrange|(?:act\s*(?:&|and)\s*)?assert|act)\s*(?::|-\s).*|[\W_]*[^\w?)}\];]"
     r"|(?:end (?:of )?)?(?:anonymous |unnamed )?namespace\b[\w: ]*|extern \"c\"|falls?[ -]?thr(?:ough|u)\.?"
-    r"|no[ -]?(?:break|default|op)\.?|not ?reached|v?\d+(?:\.\d+)+\S*|v\d+|\.?\w+\s*=",
+    r"|no[ -]?(?:break|default|op)\.?|not ?reached|v?\d+(?:\.\d+)+\S*|v\d+|\.?\w+\s*="
+    # Documentation tools cut snippets from `// name {`.
+    r"|(?!(?:else|try|do|loop|finally|unsafe|return|static|default|switch|select|for)\b)[\w-]+ \{",
     re.S,
 )
 _DECORATION = re.compile(r"(?<![<\w])([-=*#~_+\u2014\u2500-\u257f])\1\1|/{4}|(?<!<)--\s*$|\u2500\u2500|^\W*==\s", re.M)
 _CLOSES_SCOPE = re.compile(r"#\s*(?:endif|else)\b|[})\]]+[;,]?$|(?:end|fi|done|esac)$")
 _OPENS_BLOCK = re.compile(r"(?:\{|\bdo|\belse|\brescue\b.*|:)$")
 _ENDS_BLOCK = re.compile(r"\}|(?:end|pass|\.\.\.|;;)$")
-_EMPTY_BLOCK = re.compile(r"\{\s*\}")
+_EMPTY_BLOCK = re.compile(r"(?:[\w)]|=>)\s*\{\s*\}")
 
 
 def is_exempt(text: str) -> bool:

@@ -26,6 +26,7 @@ _ORDER = re.compile(
     r"|find|fix|get|handle|implement|improve|make|maybe|move|needs?|optimi[sz]e|refactor|remove|rename|replace|return"
     r"|review|should|support|test|this|update|use|verify|we|why|write)\b"
 )
+_LISTED = re.compile(r"(?i)todo\W*\Z")
 _SAME_TASK = re.compile(r"[\s/,:&|!()\[\]-]*")
 
 
@@ -68,8 +69,10 @@ def _marks_a_task(before: str, word: str, after: str, tag: str) -> bool:
     opens, labelled = _OPENS_SENTENCE.search(before), _LABELLED.match(after)
     if word != tag and not word.isupper():
         starts = opens and not _MENTIONED.search(before) and not before.rstrip(" ").endswith((",", "("))
-        if tag in ("TODO", "FIXME") and not before.strip():
-            return tag == "FIXME" or bool(labelled or _ORDER.match(after.partition("\n")[0]))
+        if tag == "FIXME":
+            return not _MENTIONED.search(before) and not _NAMES_A_THING.match(after) and not _LISTED.search(before)
+        if tag == "TODO" and not before.strip():
+            return bool(labelled or _ORDER.match(after.partition("\n")[0]))
         return bool(starts and labelled) and (tag != "XXX" or not before.strip())
     if labelled:
         return bool(opens) or not _MENTIONED.search(before)

@@ -69,8 +69,7 @@ def predict(network: nn.Module, task: Task, rows: Sequence[Row]) -> list[Score]:
     with inferring(network):
         for batch, ids, traits in tensors(network, rows):
             logits, attention = network(task, ids, traits)
-            probabilities = logits[:, 0].sigmoid().tolist()
-            for row, probability, weights in zip(batch, probabilities, attention.cpu().numpy(), strict=True):
-                if row.owner not in highest or probability > highest[row.owner].probability:
-                    highest[row.owner] = Score(probability, [], weights, row, dismissed=False)
+            for row, logit, weights in zip(batch, logits[:, 0].tolist(), attention.cpu().numpy(), strict=True):
+                if row.owner not in highest or logit > highest[row.owner].logit:
+                    highest[row.owner] = Score(logit, [], weights, row)
     return [highest[owner] for owner in sorted(highest)]

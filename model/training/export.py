@@ -22,6 +22,8 @@ Tensors = dict[str, NDArray[Any]]
 LEAST_TO_QUANTISE = 10_000
 # Below this size, quantising a product's other side costs more time than the integer product saves.
 LEAST_FOR_INTEGER_PRODUCT = 100_000
+# Processors without VNNI, as in many hosted runners, add two products in 16 bits: 2 * 255 * 64 still fits.
+LARGEST_IN_PRODUCT = 64
 
 
 def export(tokenizer: Tokenizer, networks: dict[str, Network]) -> dict[str, bytes]:
@@ -44,9 +46,10 @@ def _quantise(prefix: str, network: Network) -> Tensors:
         if values.ndim != 2 or values.size < LEAST_TO_QUANTISE:
             tensors[name] = values
             continue
-        scale = numpy.maximum(abs(values).max(1, keepdims=True), 1e-8) / 127
+        is_product = key in linear and values.size >= LEAST_FOR_INTEGER_PRODUCT
+        scale = numpy.maximum(abs(values).max(1, keepdims=True), 1e-8) / (LARGEST_IN_PRODUCT if is_product else 127)
         rounded = numpy.rint(values / scale).astype(numpy.int8)
-        if key in linear and values.size >= LEAST_FOR_INTEGER_PRODUCT:
+        if is_product:
             name, rounded, scale = name + TRANSPOSED, numpy.ascontiguousarray(rounded.T), scale[:, 0].copy()
         tensors |= {name: rounded, name + SCALE: scale}
     return tensors

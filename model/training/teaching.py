@@ -37,4 +37,5 @@ def distilled(scorer: Scorer, comments: Sequence[Comment], seed: int) -> Iterato
     for task, kinds in KINDS.items():
         for score in scorer.score(task, rows[task]):
             kind = kinds[score.kinds.index(max(score.kinds))] if score.probability > 0.5 else None
-            yield Example(task, score.row, round(score.probability, 3), kind, DISMISSED_SHARE if score.dismissed else 1)
+            share = DISMISSED_SHARE if score.probability < scorer.stages[task]["unsettled"][0] else 1
+            yield Example(task, score.row, round(score.probability, 3), kind, share)
