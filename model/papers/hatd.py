@@ -22,6 +22,7 @@ def reproduce(detector: Detector, experiments: Collection[str]) -> dict[str, Tab
     rows = read_java(job.clones)
     # Read before any training, so that a missing clone is reported at once.
     modern = read_comments(read_labels(job.data / "dev.jsonl.gz"), job.clones) if "wild" in experiments else []
+    job.open_checkpoints()
     crossed = cross_project(detector, rows) if {"cross-project", "patterns", "wild"} & {*experiments} else {}
     tables: dict[str, Table] = {}
     if "cross-project" in experiments:

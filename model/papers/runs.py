@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from fessup.model.errors import FessupError
 from fessup.model.inputs import Row, batches
 from fessup.model.kinds import Task
 from fessup.model.scorer import Score
@@ -29,12 +31,18 @@ class Job:
     seed: int
     device: str
 
+    def open_checkpoints(self) -> None:
+        try:
+            self.checkpoints.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=self.checkpoints).close()
+        except OSError as error:
+            raise FessupError(f"cannot write results ({error}); give --checkpoints another folder") from error
+
     def once(self, name: str, inputs: object, run: Callable[[Path], Any]) -> Any:
         """What `run` returns, kept as JSON for as long as `inputs` stay the same. `run` is given a checkpoint."""
         identity = sha256(repr((self.encoder, self.seed, inputs)).encode()).hexdigest()[:12]
         result = self.checkpoints / f"{name}-{identity}.json"
         if not result.exists():
-            self.checkpoints.mkdir(parents=True, exist_ok=True)
             checkpoint, partial = result.with_suffix(".safetensors"), result.with_suffix(".partial")
             partial.write_text(json.dumps(run(checkpoint)), encoding="utf-8")
             partial.replace(result)

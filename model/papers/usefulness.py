@@ -29,6 +29,7 @@ Verdicts = dict[str, list[bool]]
 def reproduce(job: Job, experiments: Collection[str]) -> dict[str, Table]:
     rows = read_irse(job.clones)
     added = read_model_labelled(job.data, job.clones) if "baselines" in experiments else []
+    job.open_checkpoints()
     tables = {}
     for title, split in splits(rows, job.seed).items():
         verdicts: Verdicts = {}

@@ -164,6 +164,12 @@ def test_a_result_is_kept_only_for_the_same_inputs_and_seed(tmp_path):
     assert [result(0, "a", 1), result(0, "a", 2), result(0, "b", 3), result(1, "a", 4)] == [1, 1, 3, 4]
 
 
+def test_checkpoints_that_cannot_be_written_are_refused_before_training(evaluate, world):
+    run = evaluate("--paper", "hatd", "--checkpoints", world / "dev.jsonl.gz")
+    assert run.status == 2
+    assert run.err.endswith("give --checkpoints another folder\n")
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
