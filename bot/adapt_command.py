@@ -77,5 +77,6 @@ def _lines(task: Task, result: "Result") -> Iterator[str]:
         yield f"  {name:<6} {each.found:>7} {each.missed:>7} {each.false_alarms:>13} {each.f1:>5.2f} {each.brier:>6.3f}"
     yield f"  Of {result.others} comments unlike the corrections, it changed its mind on {result.reversed}."
     if not result.is_better:
-        yield f"  {'It forgets too much' if result.forgets else 'That is no better'}, so {task} is left as shipped."
+        verdict = "That is no better" if result.beats_guessing else "That is no better than guessing"
+        yield f"  {'It forgets too much' if result.forgets else verdict}, so {task} is left as shipped."
     yield ""

@@ -42,8 +42,14 @@ class Result(NamedTuple):
         return self.reversed > MOST_REVERSED * self.others
 
     @property
+    def beats_guessing(self) -> bool:
+        """On labels that follow no pattern, a model gains merely by growing unsure of everything."""
+        rate = (self.after.found + self.after.missed) / self.held_out
+        return self.after.brier < rate * (1 - rate)
+
+    @property
     def is_better(self) -> bool:
-        return self.after.beats(self.before) and not self.forgets
+        return self.after.beats(self.before) and self.beats_guessing and not self.forgets
 
 
 class Adapted(NamedTuple):

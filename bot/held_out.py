@@ -37,7 +37,7 @@ def measure(scores: Sequence[float], labels: Sequence[Label], threshold: float) 
         found=sum(truth and score >= threshold for score, truth in pairs),
         missed=sum(truth and score < threshold for score, truth in pairs),
         false_alarms=sum(not truth and score >= threshold for score, truth in pairs),
-        brier=round(sum((score - truth) ** 2 for score, truth in pairs) / len(pairs), 4),
+        brier=round(sum((score - truth) ** 2 for score, truth in pairs) / len(pairs), 3),
     )
 
 

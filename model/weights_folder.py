@@ -102,6 +102,7 @@ def _is_sound(manifest: dict[str, Any]) -> bool:
         all(re.fullmatch("[0-9a-f]{64}", names[name]) for name in MODEL_FILES)
         and all(map(_PLAIN_NAME.fullmatch, names))
         and all(math.isfinite(first + second) for first, second in pairs)
+        and all(0 <= stages[task]["full_share"] <= 1 for task in KINDS)
     )
 
 

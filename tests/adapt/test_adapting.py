@@ -83,11 +83,12 @@ def test_a_model_that_is_no_better_is_not_written(repo, train, adapting, monkeyp
     assert repo.git("status", "--porcelain") == ""
 
 
-def test_a_model_that_forgets_is_no_better(adapting):
+def test_a_model_that_forgets_or_only_guesses_is_no_better(adapting):
     from fessup.bot.held_out import Figures
 
     result = adapting.Result(30, 10, Figures(1, 4, 0, 0.3), Figures(5, 0, 0, 0.1), others=100, reversed=5)
     assert (result.is_better, result._replace(reversed=6).is_better) == (True, False)
+    assert not result._replace(after=Figures(2, 3, 0, 0.25)).is_better
 
 
 @pytest.mark.parametrize(

@@ -37,10 +37,11 @@ def test_format_1_still_gives_the_scores_it_gave(folder, runtime):
     rows = {"debt": debt_rows(scorer.tokenizer, texts), "unhelpful": unhelpful_rows(scorer.tokenizer, comments)}
     expected = json.loads((ARCHIVE / "scores.json").read_text())
 
-    assert (weights.manifest["format"], len(expected)) == (1, 4)
+    assert (weights.manifest["format"], len(expected)) == (1, 6)
     for graph, scores in expected.items():
         network, task = graph.split("-")
-        assert [one.probability for one in scorer.run(network, task, rows[task])] == pytest.approx(scores, abs=0.02)
+        given = scorer.score(task, rows[task]) if network == "both" else scorer.run(network, task, rows[task])
+        assert [one.probability for one in given] == pytest.approx(scores, abs=0.02)
 
 
 def test_the_page_lists_every_file(folder):
@@ -54,6 +55,7 @@ def test_the_page_lists_every_file(folder):
         (lambda manifest: manifest.update(format=2, files=None), "has format 2; upgrade fessup"),
         (lambda manifest: manifest.update(format="one"), "model.json is missing or damaged"),
         (lambda manifest: manifest["stages"]["debt"].update(full=[float("nan"), 0]), "model.json is missing or"),
+        (lambda manifest: manifest["stages"]["debt"].update(full_share=float("nan")), "model.json is missing or"),
         (lambda manifest: manifest["stages"].pop("unhelpful"), "model.json is missing or damaged"),
         (lambda manifest: manifest["files"].pop("full-debt.onnx"), "model.json is missing or damaged"),
         (lambda manifest: manifest["files"].update({"../other": ""}), "model.json is missing or damaged"),
