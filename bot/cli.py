@@ -1,6 +1,8 @@
 """The command line, and the one place where an error becomes an exit status."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -22,6 +24,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # A run makes many objects and hardly any cycles, so looking for them, at exit too, only costs time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         # Output that is piped on Windows would otherwise be in a code page that lacks most characters.
         for stream in (sys.stdout, sys.stderr):
@@ -129,7 +134,7 @@ def _scan(args: argparse.Namespace) -> int:
 
         return _deliver(survey_paths(paths, _overrides(args), args.samples), args.format)
     if args.format == "csv":
-        from fessup.bot.starting_labels import starting_labels
+        from fessup.bot.adapt.starting_labels import starting_labels
 
         _print(starting_labels(paths, _overrides(args)))
         return 0

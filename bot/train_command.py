@@ -4,7 +4,7 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from fessup.bot.model_options import Commands, add_corpus, add_device, positive, require
+from fessup.bot.model_options import Commands, add_corpus, add_device, keep_kernels, positive, require
 from fessup.model.device import resolve
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -33,13 +33,17 @@ def _run(command: argparse.ArgumentParser, args: argparse.Namespace) -> int:
         command.error(f"--{idle[0]} is for training from scratch, so leave it out with --labels")
     if args.device == "cuda":
         command.error("--labels adapts on the processor, so leave out --device")
-    from fessup.bot.adapt_command import run
+    from fessup.bot.adapt.command import run
 
     return run(args.labels, args.out, args.seed)
 
 
 def _from_scratch(args: argparse.Namespace) -> int:
-    require("torch", "sentence_transformers", "sklearn", "onnx")
+    require("torch", "sentence_transformers", "sklearn", "onnx", "openpyxl")
+    keep_kernels()
+    from fessup.bot.out_folder import vet
+
+    vet(args.out)
     from fessup.model.training.train import Job, train
 
     checkpoints = args.checkpoints or Path(f"{args.out.resolve()}-checkpoints")

@@ -37,7 +37,7 @@ class Scores:
     ignored_kinds: tuple[str, ...]
 
     def reaches(self, spot: Spot | None) -> bool:
-        return spot in self.verdicts and self.verdicts[spot].score >= self.threshold
+        return spot is not None and spot in self.verdicts and self.verdicts[spot].score >= self.threshold
 
     def is_finding(self, spot: Spot | None) -> bool:
         return spot is not None and self.reaches(spot) and self.verdicts[spot].kind not in self.ignored_kinds
@@ -80,9 +80,11 @@ def _entries(pairs: list[Pair], scores: Scores) -> Iterator[Entry]:
             moved = old.file != new.file and old.words == new.words
             yield Entry(new, scores.category, scores.verdicts[new], "moved" if moved else "edited")
         elif new and now:
-            yield Entry(new, scores.category, scores.verdicts[new], "new", old and _not_charged(old, new, scores))
+            reason = _not_charged(old, new, scores) if old else None
+            yield Entry(new, scores.category, scores.verdicts[new], "new", reason)
         elif old and was:
-            yield Entry(old, scores.category, scores.verdicts[old], "removed", new and _not_credited(old, new, scores))
+            reason = _not_credited(old, new, scores) if new else None
+            yield Entry(old, scores.category, scores.verdicts[old], "removed", reason)
 
 
 def _not_charged(old: Spot, new: Spot, scores: Scores) -> str | None:

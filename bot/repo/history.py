@@ -53,7 +53,7 @@ def default_base(repository: Repository) -> str:
             return refs[name]
     if remote and (_boundary(repository) or _is_single_branch(repository, remote)):
         return fetch_commit(repository, "HEAD")
-    for name in (*_USUAL_BRANCHES, repository.ask("config", "init.defaultBranch")):
+    for name in (*_USUAL_BRANCHES, repository.ask("config", "init.defaultBranch") or ""):
         if f"refs/heads/{name}" in refs:
             return refs[f"refs/heads/{name}"]
     if list(refs) == [repository.ask("symbolic-ref", "--quiet", "HEAD")]:

@@ -40,7 +40,7 @@ def _batches(changes: list[Change]) -> Iterator[list[str]]:
 
 
 def _added(hunks: str) -> tuple[range, ...]:
-    from unidiff import PatchSet
+    from unidiff.patch import PatchSet
 
     # unidiff misreads some paths, so it gets none: a section is known by its blobs.
     (file,) = PatchSet("--- a/file\n+++ b/file\n" + hunks.removesuffix("\n") + "\n")

@@ -87,7 +87,7 @@ class Repository:
     def _read_blob(self, name: str, limit: int) -> bytes | None:
         if self._stream is None:
             command = ["git", "cat-file", "--batch"]
-            self._stream = self._git.execute(command, istream=PIPE, as_process=True, env=self._environment)  # type: ignore[call-overload]
+            self._stream = self._git.execute(command, istream=PIPE, as_process=True, env=self._environment)
         process = self._stream.proc
         process.stdin.write(os.fsencode(name) + b"\n")
         process.stdin.flush()
@@ -110,7 +110,7 @@ class Repository:
             self._stream.proc.stdout.read(size)
 
     def _execute(self, args: tuple[str, ...], env: Mapping[str, str] | None = None) -> tuple[int, bytes, str]:
-        result: tuple[int, bytes, str] = self._git.execute(  # type: ignore[call-overload]
+        result: tuple[int, bytes, str] = self._git.execute(
             ["git", "-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}", *args],
             with_extended_output=True,
             with_exceptions=False,

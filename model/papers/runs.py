@@ -17,7 +17,7 @@ from fessup.model.errors import FessupError
 from fessup.model.inputs import Row, batches
 from fessup.model.kinds import Task
 from fessup.model.scorer import Score
-from fessup.model.training.fit import _has_bfloat16
+from fessup.model.training.fit import has_bfloat16
 
 BATCH_TOKENS = 1536
 
@@ -58,7 +58,7 @@ def same_text(text: str) -> str:
 @contextmanager
 def inferring(network: nn.Module) -> Iterator[None]:
     device = next(network.eval().parameters()).device
-    with torch.no_grad(), torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+    with torch.no_grad(), torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
         yield
 
 

@@ -106,6 +106,6 @@ def _debt(tokenizer: Tokenizer, pairs: Sequence[Pair]) -> Iterator[Example]:
 def _unhelpful(tokenizer: Tokenizer, pairs: Sequence[Pair]) -> Iterator[Example]:
     judged = [(label, one) for label, one in pairs if label.quality and one.role not in ("exempt", "lead-in")]
     for row in unhelpful_rows(tokenizer, [comment for _, comment in judged]):
-        label, comment = judged[row.owner]
+        label, _ = judged[row.owner]
         kind = label.quality if label.quality in KINDS["unhelpful"] else None
         yield Example("unhelpful", row, _target(bool(kind), label.unsure), kind)

@@ -105,7 +105,7 @@ def _loss(network: Network, batch: list[Example], positive_weight: float) -> Ten
     task, device = batch[0].task, next(network.parameters()).device
     ids = torch.tensor([example.row.ids for example in batch], device=device)
     traits = torch.tensor([example.row.traits for example in batch], device=device)
-    with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+    with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
         logits, _ = network(task, ids, traits)
     targets = torch.tensor([example.target or 0.0 for example in batch], device=device)
     known = torch.tensor([example.target is not None for example in batch], device=device)
@@ -115,10 +115,10 @@ def _loss(network: Network, batch: list[Example], positive_weight: float) -> Ten
     return verdict + 0.5 * functional.cross_entropy(logits[:, 1:], torch.tensor(kinds, device=device), reduction="sum")
 
 
-def _has_bfloat16(device: torch.device) -> bool:
+def has_bfloat16(device: torch.device) -> bool:
     """Emulated bfloat16 is slower than float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 

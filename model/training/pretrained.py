@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
@@ -31,7 +32,7 @@ def start_from(encoder: str, depths: dict[Task, int]) -> tuple[Tokenizer, Networ
     from sentence_transformers import SentenceTransformer
 
     source = SentenceTransformer(encoder, device="cpu")
-    bert = source[0].auto_model
+    bert: Any = source[0].auto_model
     original: dict[str, int] = source.tokenizer.get_vocab()
     by_id = sorted(original, key=original.__getitem__)
     words = [*SPECIAL_TOKENS, *(word for word in by_id if word.isascii() and not re.fullmatch(r"\[\w+\]", word))]

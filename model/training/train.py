@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import torch
 from tokenizers import Tokenizer
@@ -38,8 +37,6 @@ class Job:
 
 
 def train(job: Job) -> weights_folder.Weights:
-    if job.out.exists() and any(job.out.iterdir()) and not (job.out / weights_folder.MANIFEST).exists():
-        raise FessupError(f"{job.out} holds other files than a model; give --out a new or empty folder")
     held_out_labels = read_labels(job.data / "dev.jsonl.gz")
     labels = [label for file in sorted(job.data.glob("train*.jsonl.gz")) for label in read_labels(file)]
     if not labels:
@@ -73,10 +70,11 @@ class _Student:
         fit(network.to(self.job.device), lessons, schedule, self.job.checkpoints / f"{name}-{identity}.safetensors")
 
     def scorer(self) -> Scorer:
-        with TemporaryDirectory() as folder:
-            return Scorer(self.write(Path(folder), UNCALIBRATED), self.job.device)
+        return Scorer(weights_folder.in_memory(*self._stored(UNCALIBRATED)), self.job.device)
 
     def write(self, folder: Path, stages: Stages) -> weights_folder.Weights:
+        return weights_folder.write(folder, *self._stored(stages))
+
+    def _stored(self, stages: Stages) -> tuple[dict[str, bytes], dict[str, object]]:
         shapes = {name: network.shape for name, network in self.networks.items()}
-        details = {"encoder": self.job.encoder, "shapes": shapes, "stages": stages}
-        return weights_folder.write(folder, export(self.tokenizer, self.networks), details)
+        return export(self.tokenizer, self.networks), {"encoder": self.job.encoder, "shapes": shapes, "stages": stages}

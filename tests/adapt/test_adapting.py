@@ -32,7 +32,7 @@ def train(repo, fessup):
 @pytest.fixture
 def adapting(monkeypatch):
     """With few anchors, to be quick."""
-    from fessup.bot import adapting, reserve
+    from fessup.bot.adapt import adapting, reserve
 
     monkeypatch.setattr(reserve, "SOURCES", reserve.SOURCES[-1:])
     monkeypatch.setattr(adapting, "LIBRARY_ANCHORS", 80)
@@ -84,7 +84,7 @@ def test_a_model_that_is_no_better_is_not_written(repo, train, adapting, monkeyp
 
 
 def test_a_model_that_forgets_or_only_guesses_is_no_better(adapting):
-    from fessup.bot.held_out import Figures
+    from fessup.bot.adapt.held_out import Figures
 
     result = adapting.Result(30, 10, Figures(1, 4, 0, 0.3), Figures(5, 0, 0, 0.1), others=100, reversed=5)
     assert (result.is_better, result._replace(reversed=6).is_better) == (True, False)

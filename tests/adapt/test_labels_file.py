@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fessup.bot import labels_file, tables
-from fessup.bot.cells import guard, unguard
+from fessup.bot.adapt import labels_file, tables
+from fessup.bot.adapt.cells import guard, unguard
+from fessup.bot.adapt.held_out import Figures, measure, split, wording_of
+from fessup.bot.adapt.labels_file import read_labels
+from fessup.bot.adapt.starting_labels import COLUMNS
 from fessup.bot.comments.extract import extract
-from fessup.bot.held_out import Figures, measure, split, wording_of
-from fessup.bot.labels_file import read_labels
-from fessup.bot.starting_labels import COLUMNS
 from fessup.model.errors import FessupError
 
 AWKWARD = 'naïve, "quoted"; two\nlines\tand a tab'

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from fessup.bot.labels_file import Label
+from fessup.bot.adapt.labels_file import Label
 
 ONE_IN = 4
 LEAST_OF_EACH = 10

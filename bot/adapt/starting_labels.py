@@ -6,13 +6,13 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from fessup.bot.cells import guard
+from fessup.bot.adapt.cells import guard
+from fessup.bot.adapt.labels_file import LONGEST_TEXT, describe_layout
 from fessup.bot.comments.comment import Comment
 from fessup.bot.comments.decode import decode
 from fessup.bot.comments.extract import extract
 from fessup.bot.files import File, read_from_disk, size_limit
 from fessup.bot.judge import Judge
-from fessup.bot.labels_file import LONGEST_TEXT, describe_layout
 from fessup.bot.pipeline import Overrides, scan_files, settings_on_disk
 from fessup.bot.report import Finding
 from fessup.bot.walking import find_files

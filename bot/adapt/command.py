@@ -3,21 +3,19 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
-from fessup.bot.held_out import shortfall
-from fessup.bot.labels_file import Label, read_labels
+from fessup.bot.adapt.held_out import shortfall
+from fessup.bot.adapt.labels_file import Label, read_labels
 from fessup.bot.model_options import require
+from fessup.bot.out_folder import vet
 from fessup.bot.outputs.plain import inert
 from fessup.model import weights_folder
 from fessup.model.errors import FessupError
 from fessup.model.kinds import KINDS, Task
 
 if TYPE_CHECKING:
-    from fessup.bot.adapting import Result
-
-_LITTER = {".DS_Store", "Thumbs.db", ".gitkeep"}
+    from fessup.bot.adapt.adapting import Result
 
 
 def run(labels_file: Path, out: Path, seed: int) -> int:
@@ -25,9 +23,11 @@ def run(labels_file: Path, out: Path, seed: int) -> int:
     for note in notes:
         _tell(note)
     enough = _enough(labels_file, labelled)
-    _vet(out, labels_file)
+    if out.resolve() == weights_folder.SHIPPED.resolve():
+        raise FessupError(f"{out} holds the shipped model. Give --out another folder.")
+    vet(out, labels_file)
     require("torch", "sklearn", "onnx")
-    from fessup.bot.adapting import adapt
+    from fessup.bot.adapt.adapting import adapt
 
     results, files, details = adapt(enough, unlabelled, seed)
     print(*(line for task, result in results.items() for line in _lines(task, result)), sep="\n", flush=True)
@@ -54,20 +54,6 @@ def _enough(file: Path, labelled: list[Label]) -> dict[Task, list[Label]]:
     for lack in lacking.values():
         _tell(f"Left as it is: {lack}.")
     return {task: own for task, own in by_task.items() if task not in lacking}
-
-
-def _vet(out: Path, labels_file: Path) -> None:
-    """Finds out now, and not after the work, that the model could not be written."""
-    if out.resolve() == weights_folder.SHIPPED.resolve():
-        raise FessupError(f"{out} holds the shipped model. Give --out another folder.")
-    try:
-        TemporaryFile(dir=next(each for each in (out, *out.absolute().parents) if each.exists())).close()
-        present = {each.name for each in out.glob("*") if each.resolve() != labels_file.resolve()} - _LITTER
-    except OSError as error:
-        raise FessupError(f"Cannot write to {out}: {error.strerror}. Give --out another folder.") from None
-    # Other tools have a model.json and a tokenizer.json too.
-    if present and not present & (set(weights_folder.MODEL_FILES) - {weights_folder.TOKENIZER}):
-        raise FessupError(f"{out} holds other files than a model. Give --out a new or empty folder.")
 
 
 def _lines(task: Task, result: "Result") -> Iterator[str]:

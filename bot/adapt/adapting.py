@@ -6,11 +6,11 @@ from copy import deepcopy
 from typing import NamedTuple
 
 from fessup.bot import __version__
+from fessup.bot.adapt.held_out import ONE_IN, Figures, measure, split, wording_of
+from fessup.bot.adapt.labels_file import Label, is_learnable
+from fessup.bot.adapt.reserve import library_comments
 from fessup.bot.comments.comment import Comment
-from fessup.bot.held_out import ONE_IN, Figures, measure, split, wording_of
 from fessup.bot.judge import DEBT_THRESHOLD, UNHELPFUL_THRESHOLD, Judge, Verdict
-from fessup.bot.labels_file import Label, is_learnable
-from fessup.bot.reserve import library_comments
 from fessup.model.gpu import load_networks
 from fessup.model.inputs import Row, debt_rows, unhelpful_rows
 from fessup.model.kinds import Task

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
+from fessup.bot.adapt.tables import Row, read_rows
 from fessup.bot.comments.comment import Comment, Role
 from fessup.bot.comments.languages import language_of
-from fessup.bot.tables import Row, read_rows
 from fessup.model.errors import FessupError
 from fessup.model.inputs import TRAIT_VALUES
 from fessup.model.kinds import KINDS, Task

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from fessup.bot.cells import unguard
+from fessup.bot.adapt.cells import unguard
 from fessup.bot.comments.decode import decode
 from fessup.model.errors import FessupError
 

@@ -1,0 +1,1 @@
+"""Adapting the model to a team's own labels."""
