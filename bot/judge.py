@@ -21,6 +21,7 @@ LONGEST_UNHELPFUL_DOC = 200
 """In characters. None of a thousand longer ones in the training labels is unhelpful."""
 
 _CODE = re.compile(r"[;{]|\w\(|\w ?= ?[^=\s]")
+_EXAMPLE = re.compile(r"(?im)^(?:@example\b|(?:example )?(?:usage|examples?|for example)(?: [\w ]{1,30})?:$)")
 _LETTERS = re.compile(r"[^\W\d_]")
 _OTHER_LETTERS = re.compile(r"[^\x00-\u024f\W\d]")
 
@@ -77,8 +78,7 @@ class Judge:
         # Conventions demand documentation and headings, and a task is worth keeping however plain.
         if comment.role != "plain" or comment.tag:
             del kinds["obvious"]
-        # The rows of slashes around a heading pass for switched-off code.
-        if comment.role == "heading" and not _CODE.search(comment.text):
+        if _only_looks_like_code(comment):
             del kinds["dead"]
         probability = round(score.probability * sum(kinds.values()), 4)
         return Verdict(probability, _likeliest(kinds.items()), self._evidence(comment.text, score))
@@ -104,6 +104,11 @@ def _unhelpful_by_rule(comment: Comment) -> Verdict | None:
     if comment.tag and re.sub(r"\W", "", comment.text[:50]).lower() == comment.tag.lower():
         return Verdict(1.0, "vague", _marker(comment.text, comment.tag))
     return None if _is_latin(comment.text) or comment.text.isascii() else _NOT_UNHELPFUL
+
+
+def _only_looks_like_code(comment: Comment) -> bool:
+    """An example, or a heading between rows of slashes."""
+    return bool(_EXAMPLE.search(comment.text)) or (comment.role == "heading" and not _CODE.search(comment.text))
 
 
 def _is_latin(text: str) -> bool:

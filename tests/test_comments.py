@@ -276,6 +276,8 @@ def test_extra_tags():
         ("a.go", "package p\n// New makes one.\nfunc New() {}", "doc"),
         ("a.go", "package p\ntype A struct {\n\t// Name is the name.\n\tName string\n}", "doc"),
         ("a.go", "package p\nfunc f() {\n\t// Make one\n\tvar a = New()\n}", "plain"),
+        ("a.proto", "// Fetches the models\nrpc FetchModels(Empty) returns (Models);", "doc"),
+        ("a_test.go", "package p\nfunc f() {\n// Then there is a token\nrequire.True(t, hasToken)\n}", "exempt"),
         ("a.rb", "# Returns the name\ndef name; end", "doc"),
         ("a.rs", "/// The name.\nfn name() {}", "doc"),
         ("a.py", "# Slow on big inputs.\n# TODO: index", "lead-in"),

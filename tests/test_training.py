@@ -8,7 +8,6 @@ from zipfile import ZipFile
 
 import pytest
 import torch
-from conftest import Repo
 from openpyxl import Workbook
 
 from fessup.bot.judge import Judge
@@ -41,7 +40,7 @@ def write_labels(file, repo, name, nouns):
 
 
 @pytest.fixture
-def sources(tmp_path, monkeypatch):
+def sources(tmp_path, monkeypatch, repo):
     from transformers import BertConfig, BertModel, BertTokenizer
 
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "hack", "around", "because", "needs", "load", *NOUNS]
@@ -55,17 +54,17 @@ def sources(tmp_path, monkeypatch):
 
     clones = tmp_path / "clones"
     for part, nouns in (("train", NOUNS[:9]), ("dev", NOUNS[9:])):
-        write_labels(tmp_path / f"{part}.jsonl.gz", Repo.create(clones / f"shop+{part}"), f"shop/{part}", nouns)
+        write_labels(tmp_path / f"{part}.jsonl.gz", repo.create(clones / f"shop+{part}"), f"shop/{part}", nouns)
     archive = io.BytesIO()
     with ZipFile(archive, "w") as zipped:
         zipped.writestr("technical_debt_dataset.csv", "projectname,classification,commenttext\nant,DESIGN,// hack\n")
-    java = Repo.create(clones / "maldonado+tse.satd.data")
+    java = repo.create(clones / "maldonado+tse.satd.data")
     monkeypatch.setattr(maldonado, "COMMIT", java.commit({"dataset/technical_debt_dataset.zip": archive.getvalue()}))
     book, sheet = Workbook(), io.BytesIO()
     for row in (("comment", "label"), ("// TODO: hack this", 1), ("// TODO: load it", 1), ("// fine", 0)):
         book.active.append(row)
     book.save(sheet)
-    checked = Repo.create(clones / "HduDBSI+Dataset4TD")
+    checked = repo.create(clones / "HduDBSI+Dataset4TD")
     monkeypatch.setattr(
         borrowed, "DATASET4TD_COMMIT", checked.commit({"manual check/Gold Standard.xlsx": sheet.getvalue()})
     )
@@ -89,8 +88,8 @@ def test_only_outspoken_debt_is_borrowed_and_no_held_out_text_is_learnt(sources,
     assert [tokenizer.decode(lesson.row.ids[1:-1]) for lesson in lessons] == ["hack this"]
 
 
-def test_a_missing_clone_is_one_line_with_the_command(fessup, tmp_path):
-    write_labels(tmp_path / "dev.jsonl.gz", Repo.create(tmp_path / "shop"), "shop/dev", NOUNS[:1])
+def test_a_missing_clone_is_one_line_with_the_command(fessup, tmp_path, repo):
+    write_labels(tmp_path / "dev.jsonl.gz", repo, "shop/dev", NOUNS[:1])
     done = fessup("evaluate", "--data", tmp_path, "--clones", tmp_path / "clones")
     assert (done.status, done.err.count("\n")) == (2, 1)
     assert "git clone --bare https://github.com/shop/dev" in done.err

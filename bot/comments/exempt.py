@@ -41,6 +41,7 @@ _CONVENTION = re.compile(
     r"|(?:given|when|then|arrange|(?:act\s*(?:&|and)\s*)?assert|act)\s*(?::|-\s).*|[\W_]*[^\w?)}\];]"
     r"|(?:end (?:of )?)?(?:anonymous |unnamed )?namespace\b[\w: ]*|extern \"c\"|falls?[ -]?thr(?:ough|u)\.?"
     r"|no[ -]?(?:break|default|op)\.?|not ?reached|v?\d+(?:\.\d+)+\S*|v\d+|\.?\w+\s*="
+    r"|(?:given (?:a|an|the|we|i|there)|when i|then there)\s[^,\n]*"
     # Documentation tools cut snippets from `// name {`.
     r"|(?!(?:else|try|do|loop|finally|unsafe|return|static|default|switch|select|for)\b)[\w-]+ \{",
     re.S,

@@ -13,7 +13,11 @@ from fessup.bot.comments.pieces import cut
 from fessup.bot.comments.readers import find_spans
 from fessup.bot.comments.span import Kind, Span
 
-_RUBY_DECLARATION = re.compile(r"(?:private |protected )?(?:def|class|module|attr_\w+|sig)\b|[A-Z][A-Z_\d]* =")
+_DECLARATIONS = {
+    "ruby": re.compile(r"(?:private |protected )?(?:def|class|module|attr_\w+|sig)\b|[A-Z][A-Z_\d]* ="),
+    # An interface definition holds nothing but declarations.
+    **dict.fromkeys(("protobuf", "thrift", "graphql", "capnp"), re.compile(r"\w")),
+}
 
 
 @dataclass(slots=True)
@@ -80,7 +84,7 @@ def _comments(run: _Run, layout: Layout, language: str, tags: tuple[str, ...]) -
     after, reach = layout.code_after(run.last)
     before, next_line = layout.code_before(run.first), after[0] if after else ""
     spaced = (layout.is_blank(run.first - 1), layout.is_blank(run.last + 1))
-    declares = run.kind == "declaration" or (language == "ruby" and _RUBY_DECLARATION.match(next_line))
+    declares = run.kind == "declaration" or (language in _DECLARATIONS and _DECLARATIONS[language].match(next_line))
     is_doc = run.kind == "docstring" or run.body.is_doc or (declares and not spaced[1] and not run.beside)
     opening = layout.lines[run.first : min(run.last + 1, run.first + 5)]
     is_heading = not is_doc and not run.beside and is_decorated("\n".join(opening))
