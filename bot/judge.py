@@ -1,5 +1,6 @@
 """Judges comments: the exact rules first, then the models."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -47,6 +48,8 @@ class Judge:
 
     @cached_property
     def scorer(self) -> "Scorer":
+        # Scoring multiplies no matrices in NumPy, whose threads would only spin as they start.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from fessup.model.scorer import Scorer
 
         return Scorer(self._weights, resolve(self._device))
