@@ -46,7 +46,7 @@ def check_comparison(repository: Repository, settings: Settings, comparison: Com
         tallies=tuple(totals.tallies(findings, settings)),
         skipped=tuple(sorted(reading.skipped, key=lambda each: each.path)),
         suppressed=tuple(sorted(suppressed, key=lambda each: (each.path, each.line))),
-        notes=notes,
+        notes=(*notes, *_newly_skipped(reading.hidden)),
         base=comparison.base,
         head=comparison.head,
         added_lines=_anchors(repository, comparison, findings),
@@ -99,6 +99,13 @@ def _anchors(
     paths = {finding.path for finding in findings if finding.status == "new"}
     relevant = [change for change in comparison.changes if change.new and change.new.path in paths]
     return hunks.added_lines(repository, comparison.base, comparison.head, relevant)
+
+
+def _newly_skipped(hidden: list[Skipped]) -> Iterator[str]:
+    if hidden:
+        path, reason = hidden[0].path, hidden[0].reason
+        more = f", and {len(hidden) - 1} more" if len(hidden) > 1 else ""
+        yield f"This change makes fessup skip what it checked before: {path} ({reason}){more}."
 
 
 def _refusal(refused: list[Skipped]) -> str:

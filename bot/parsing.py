@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from fessup.bot.comments.comment import Comment
 from fessup.bot.comments.decode import decode
-from fessup.bot.comments.extract import comments_in, extract
+from fessup.bot.comments.extract import Contents, contents_of
 from fessup.bot.files import MAX_COMMENT_CHARACTERS
 from fessup.bot.ledger.matching import drop_unchanged
 from fessup.bot.ledger.outline import Outline, code_above, outline
@@ -43,7 +43,8 @@ class Difference(NamedTuple):
 
 def comments_of(tags: tuple[str, ...], source: Source | None) -> list[Comment] | None:
     """None for a notebook that is not valid."""
-    return _comments(source, decode(source.data), tags) if source else []
+    contents = _contents(source, decode(source.data), tags) if source else Contents([], [])
+    return None if contents is None else contents.comments
 
 
 def difference_of(tags: tuple[str, ...], versions: Versions) -> Difference:
@@ -58,9 +59,9 @@ def is_too_long(comment: Comment) -> bool:
     return len(comment.text) > MAX_COMMENT_CHARACTERS
 
 
-def _comments(source: Source, text: str, tags: tuple[str, ...]) -> list[Comment] | None:
+def _contents(source: Source, text: str, tags: tuple[str, ...]) -> Contents | None:
     try:
-        return comments_in(source.language, text, tags) if source.language else extract(source.path, text, tags)
+        return contents_of(source.path, text, tags, source.language)
     except FessupError:
         return None
 
@@ -69,9 +70,12 @@ def _side(file: int, source: Source | None, tags: tuple[str, ...]) -> tuple[list
     if source is None:
         return [], None
     text = decode(source.data)
-    comments = _comments(source, text, tags)
-    if comments is None:
+    contents = _contents(source, text, tags)
+    if contents is None:
         return None
-    shape = outline(text, comments)
+    comments, shape = contents.comments, outline(text, contents.code)
+    if b"\r" in source.data and b"\n" not in source.data:
+        # To git, such a file is one line, so a suggestion to delete its first would delete all of it.
+        comments = [comment._replace(without=None) for comment in comments]
     above = code_above(shape.lines) if comments else []
     return [Spot(source.path, one, file, above[one.line - 1], shape.depths[one.line - 1]) for one in comments], shape

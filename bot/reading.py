@@ -21,6 +21,8 @@ class Reading:
     skipped: list[Skipped] = field(default_factory=list)
     refused: list[Skipped] = field(default_factory=list)
     """The skipped files that should have been checked, but are past a limit or cannot be read."""
+    hidden: list[Skipped] = field(default_factory=list)
+    """The skipped files that were checked before the change."""
     unseen: list[tuple[int, Change, str | None]] = field(default_factory=list)
     """The sides that were not checked, each with the language of its other side if that one was."""
 
@@ -94,6 +96,8 @@ def _open(number: int, change: Change, read: Reader, rules: Rules, reading: Read
         return None
     if skipped and not isinstance(opened[1], bytes):
         reading.skipped.append(skipped[-1])
+        if isinstance(opened[0], bytes):
+            reading.hidden.append(skipped[-1])
     old, new = (
         Source(file.path, data) if file and isinstance(data, bytes) else None
         for file, data in zip(change, opened, strict=True)

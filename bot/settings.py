@@ -100,7 +100,7 @@ def _table(name: str, data: bytes | None, source: str) -> Mapping[str, object] |
 
     try:
         document = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise FessupError(f"{source} is not valid TOML: {error}. Correct that line.") from None
     tools = document.get("tool")
     table = tools.get("fessup") if isinstance(tools, dict) else None
@@ -116,6 +116,11 @@ def _apply(settings: Settings, table: Mapping[str, object], source: str) -> Sett
     for key, value in table.items():
         if key not in SETTINGS:
             raise FessupError(f"Unknown setting {key!r}{source}. {_suggest(key, SETTINGS)}")
+        if isinstance(value, dict) and (strays := [name for name in value if name in SETTINGS]):
+            raise FessupError(
+                f"{strays[0]}{source} stands under [{key}], where it would be a glob. Move it above that line, or"
+                f' write "{strays[0]}/" for a folder.'
+            )
         try:
             parsed[SETTINGS[key].name] = SETTINGS[key].metadata["parse"](value)
         except ValueError as wanted:

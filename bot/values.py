@@ -6,6 +6,8 @@ from contextlib import suppress
 
 from fessup.bot.globs import matcher
 
+_MATCHES_NOTHING = re.compile(r"^(?!#).*(?:\\(?:\w|\*\*|\*\.)|//|(?<![^/!])\.\.?(?:/|$))")
+
 
 def count(value: object) -> int:
     if not re.fullmatch(r"[0-9]{1,18}", str(value).strip()):
@@ -56,7 +58,12 @@ def tags(value: object) -> tuple[str, ...]:
 def globs(value: object) -> tuple[str, ...]:
     if re.search(r"\{.*,.*\}", str(value) if isinstance(value, str) else "\n".join(_items(value))):
         raise ValueError("each glob on its own, as in .gitignore, which has no {a,b}")
-    patterns = tuple(re.sub(r"^(!?)\./", r"\1/", pattern) for pattern in _items(value))
+    patterns = tuple(re.sub(r"^(!?)\.(?:/|$)", r"\1/", pattern) for pattern in _items(value))
+    # Each of these matches no file, and as `include` or a path budget would pass every change unchecked.
+    if any(map(_MATCHES_NOTHING.search, patterns)):
+        raise ValueError("globs that start at the repository's root and have / between folders, such as src/legacy/")
+    if patterns and all(pattern.startswith(("!", "#")) for pattern in patterns):
+        raise ValueError("a glob that matches something: ! only takes files back out, and # starts a comment")
     try:
         matcher(patterns)
     except (ValueError, re.error):

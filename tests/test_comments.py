@@ -183,6 +183,11 @@ def test_a_long_comment_keeps_its_whole_text():
     assert found("a.sql", f"-- {comment}\nSELECT 1; -- next") == [(1, comment), (2, "next")]
 
 
+@pytest.mark.parametrize("text", ["created by " * 80_000, "region " + "ab" * 4000 + "!"], ids=["credit", "region"])
+def test_a_long_comment_that_only_starts_like_a_directive_is_plain(text):
+    assert [comment.role for comment in extract("a.c", f"// {text}\nint a;")] == ["plain"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
 def test_ten_megabyte_literals_are_read_in_a_third_of_a_gigabyte():
     script = """

@@ -77,6 +77,7 @@ def _comment(path: Path, row: Row) -> Comment:
     text, code, layout = (
         row.cells.get(name, "").encode(errors="replace").decode() for name in ("text", "code", "layout")
     )
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     if len(text) > LONGEST_TEXT:
         raise FessupError(f"Row {row.number} of {path} is past the limit of {LONGEST_TEXT:,} characters. Shorten it.")
     if not layout.strip():

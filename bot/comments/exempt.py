@@ -9,7 +9,7 @@ _LICENCE = {
     "(c)": r"\(c\)\s*\d{4}",
     "licen": r"@licen[cs]e|licen[cs]ed (?:under|to)|\b(?:mit|bsd|apache|isc|gnu|public|style)[ -]licen[cs]e"
     r"|\blicen[cs]e(?: file|:|\.(?:txt|md))",
-    "created by": r"created by .* on \d",
+    "created by": r"created by .{1,100} on \d",
     "do not": r"do not (?:edit|modify)",
     "generated": r"@generated|auto-?generated (?:by|file|code)|generated (?:by|from|with)\b",
     **dict.fromkeys(("spdx-", "@preserve", "all rights reserved", "permission is hereby granted", "public domain"), ""),
@@ -30,7 +30,7 @@ _DIRECTIVE = re.compile(
     |shellcheck\s|clang-(?:format|tidy)|iwyu\s|resharper\s|lcov_|gcovr_|coverity\[|codecoverageignore|\$(?:non-nls|flow)
     |(?:jest|vitest)-environment|webpack[a-z]+:|jsx\w*\s|flow$|reference\s+(?:path|types|lib)=|global\s+[\w$]+[,:]
     |source(?:mapping)?url=|[\#_]*_(?:pure|no_side_effects)__|-\*-|%%|in\[[\d ]*\]|:(?:nodoc|nocov|stopdoc|startdoc):
-    |\#(?:end)?region\b|endregion\b|region\s(?:\w+\s?){1,3}$|/?editor-fold|(?:start|end)?\s?snippet\b|\[(?:start|end)\s|(?:tag|end)::|anchor(?:_end)?:
+    |\#(?:end)?region\b|endregion\b|region\s(?:\w++\s?){1,3}$|/?editor-fold|(?:start|end)?\s?snippet\b|\[(?:start|end)\s|(?:tag|end)::|anchor(?:_end)?:
     |(?:unordered\s)?output:|compdef\s|autoload$|requires\s-|(?:end)?if\s?\]|\[(?:end)?if\b|name:\s\w+\s:\w+$
     |check(?:-\w+):|run:\s%|[enw]:\s|want\s[`"]|sbatch\s|changeset\s|liquibase\s|goverter:|swagger:
     )""",

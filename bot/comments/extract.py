@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
 
 from fessup.bot.comments.comment import Comment, Role
 from fessup.bot.comments.delimiters import Body, undelimit
@@ -33,31 +36,54 @@ class _Run:
     beside: str
 
 
+class Contents(NamedTuple):
+    comments: list[Comment]
+    code: list[str | None]
+    """Each of the file's lines without its comments; None for one that holds nothing else."""
+
+
 def extract(path: str, text: str, tags: tuple[str, ...] = ()) -> list[Comment]:
     """`tags` are task markers beyond the built-in four."""
-    language = language_of(path, text[:200].partition("\n")[0])
-    if language is None:
-        return []
-    if language != "notebook":
-        return comments_in(language, text, tags)
+    return contents_of(path, text, tags).comments
 
+
+def contents_of(path: str, text: str, tags: tuple[str, ...] = (), language: str | None = None) -> Contents:
+    language = language or language_of(path, text[:200].partition("\n")[0])
+    if language is None:
+        return Contents([], [*text.split("\n")])
+    return _notebook(path, text, tags) if language == "notebook" else _source(language, text, tags)
+
+
+def _notebook(path: str, text: str, tags: tuple[str, ...]) -> Contents:
+    """The JSON around the cells' code counts as blank lines."""
     from fessup.bot.comments.notebook import code_cells
 
-    return [
-        comment._replace(line=numbers[comment.line - 1], end_line=numbers[comment.end_line - 1], without=None)
-        for cell_language, source, numbers in code_cells(path, text)
-        for comment in comments_in(cell_language, source, tags)
-    ]
+    whole = Contents([], [""] * (text.count("\n") + 1))
+    for language, source, numbers in code_cells(path, text):
+        cell = _source(language, source, tags)
+        whole.comments.extend(
+            comment._replace(line=numbers[comment.line - 1], end_line=numbers[comment.end_line - 1], without=None)
+            for comment in cell.comments
+        )
+        for number, rows in groupby(zip(numbers, cell.code, strict=False), itemgetter(0)):
+            code = [row for _, row in rows if row is not None]
+            whole.code[number - 1] = "".join(code) if code else None
+    return whole
 
 
-def comments_in(language: str, text: str, tags: tuple[str, ...] = ()) -> list[Comment]:
+def _source(language: str, text: str, tags: tuple[str, ...]) -> Contents:
     # A NUL would end a comment early. It is a stray byte like any other.
     text = text.replace("\0", "\ufffd")
     spans = find_spans(language, text)
     if not spans:
-        return []
+        return Contents([], [*text.split("\n")])
     layout = Layout(text, spans)
-    return [comment for run in _runs(text, spans, layout) for comment in _comments(run, layout, language, tags)]
+    contents = Contents([], [*layout.lines])
+    for run in _runs(text, spans, layout):
+        contents.comments.extend(_comments(run, layout, language, tags))
+        for row in range(run.first, run.last + 1):
+            contents.code[row] = (run.beside and layout.code(row)) or None
+    return contents
 
 
 def _runs(text: str, spans: list[Span], layout: Layout) -> list[_Run]:

@@ -29,15 +29,17 @@ def cut(lines: list[str], extra_tags: tuple[str, ...]) -> Iterator[Piece]:
         return
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
     rows = [bisect_right(starts, marker.start) - 1 for marker in markers]
+    marked = set(rows)
+    # A suppression on a line of its own belongs to the task below it.
+    tops = [row - bool(row and row - 1 not in marked and _SUPPRESSION_ALONE.fullmatch(lines[row - 1])) for row in rows]
     done = 0
-    for index, (marker, row) in enumerate(zip(markers, rows, strict=True)):
-        following = rows[index + 1] if index + 1 < len(rows) else len(lines)
-        begin = marker.start if index and rows[index - 1] == row else starts[row]
-        if not index and row and _SUPPRESSION_ALONE.fullmatch(lines[row - 1]):
-            row, begin = row - 1, starts[row - 1]
+    for index, (marker, row) in enumerate(zip(markers, tops, strict=True)):
+        following = tops[index + 1] if index + 1 < len(rows) else len(lines)
+        shares_line = index and rows[index - 1] == rows[index]
+        row, begin = (rows[index], marker.start) if shares_line else (row, starts[row])
         yield from _before_task(lines, done, row)
-        if following == rows[index]:
-            done, end = following + 1, markers[index + 1].start
+        if following <= rows[index]:
+            done, end = rows[index] + 1, markers[index + 1].start
         else:
             is_bare = not text[marker.end : starts[rows[index] + 1]].strip(" \n:")
             done = _paragraph_end(lines, rows[index], following, is_bare)

@@ -39,8 +39,13 @@ class Marker(NamedTuple):
 @cache
 def _words(extra: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
     names = {tag.lower(): tag for tag in (*extra, *TAGS)}
-    choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    return re.compile(rf"(?:{choices})(?!\w)", re.I | re.A), names
+    return re.compile("|".join(map(_word, sorted(names, key=len, reverse=True))), re.I | re.A), names
+
+
+def _word(name: str) -> str:
+    """Text in a script without spaces may follow at once. Only a tag with other cased letters needs Unicode's rules."""
+    has_other_letters = not name.isascii() and name != name.upper()
+    return rf"(?{'u' if has_other_letters else 'a'}:{re.escape(name)}(?!\w))"
 
 
 def find_markers(text: str, extra: tuple[str, ...] = ()) -> list[Marker]:
@@ -54,8 +59,9 @@ def find_markers(text: str, extra: tuple[str, ...] = ()) -> list[Marker]:
         if "\n" not in gap and _SAME_TASK.fullmatch(gap):
             continue
         before = text[max(0, word.start() - _CONTEXT) : word.start()]
-        if _marks_a_task(before, word[0], text[word.end() : word.end() + 2 * _CONTEXT], names[word[0].lower()]):
-            markers.append(Marker(word.start(), word.end(), names[word[0].lower()]))
+        tag = names.get(word[0].lower())
+        if tag and _marks_a_task(before, word[0], text[word.end() : word.end() + 2 * _CONTEXT], tag):
+            markers.append(Marker(word.start(), word.end(), tag))
     return markers
 
 

@@ -81,7 +81,7 @@ def _base_tip(repository: Repository, base: str) -> str:
 
 
 def _template(repository: Repository, tip: str, path: str) -> str | None:
-    source = repository.read_file(tip, path)
+    source = None if ".." in path.split("/") else repository.read_file(tip, path)
     if source is None:
         runner.warn(f"The template {path} is not on the base branch, so the usual one was used. Merge it first.")
     return None if source is None else decode(source)
@@ -115,4 +115,4 @@ def _converse(
 
 def _is_news(report: Report) -> bool:
     adds_something = any(each.status == "new" for each in report.findings) or any(s.added for s in report.suppressed)
-    return adds_something or not report.passed
+    return adds_something or bool(report.notes) or not report.passed

@@ -6,11 +6,9 @@ from itertools import accumulate
 from typing import NamedTuple
 from zlib import crc32
 
-from fessup.bot.comments.comment import Comment
 from fessup.bot.comments.layout import CODE_LINE_LENGTH
 
 BLANK, COMMENT = 0, 1
-_DELIMITERS = "/*#\"'<!->=% \t"
 
 
 class Outline(NamedTuple):
@@ -19,15 +17,8 @@ class Outline(NamedTuple):
     depths: bytes
 
 
-def outline(text: str, comments: list[Comment]) -> Outline:
-    rows = text.split("\n")
-    lines = array("I", map(_checksum, rows))
-    for comment in comments:
-        for row in range(comment.line - 1, min(comment.end_line, len(lines))):
-            lines[row] = COMMENT
-        if comment.trailing:
-            lines[comment.line - 1] = _checksum(comment.code)
-    return Outline(lines, bytes(map(_depth, rows)))
+def outline(text: str, code: list[str | None]) -> Outline:
+    return Outline(array("I", map(_checksum, code)), bytes(map(_depth, text.split("\n"))))
 
 
 def code_above(lines: Sequence[int]) -> list[int]:
@@ -35,11 +26,11 @@ def code_above(lines: Sequence[int]) -> list[int]:
     return list(accumulate(lines, lambda last, line: line if line > COMMENT else last, initial=BLANK))
 
 
-def _checksum(line: str) -> int:
+def _checksum(line: str | None) -> int:
+    if line is None:
+        return COMMENT
     line = line.strip()[:CODE_LINE_LENGTH]
-    if not line.strip(_DELIMITERS):
-        return COMMENT if line else BLANK
-    return crc32("".join(line.split()).encode(errors="replace"))
+    return crc32("".join(line.split()).encode(errors="replace")) if line else BLANK
 
 
 def _depth(line: str) -> int:

@@ -1,8 +1,7 @@
 """The report in GitLab's Code Quality format."""
 
-import json
-
 from fessup.bot.outputs import wording
+from fessup.bot.outputs.json import dumps
 from fessup.bot.outputs.quoting import one_line
 from fessup.bot.report import Finding, Report
 
@@ -12,7 +11,7 @@ SEVERITIES = {"debt": "major", "unhelpful": "minor"}
 def render(report: Report) -> str:
     admitted = wording.admissions(report)
     issues = [_issue(finding, admitted) for finding in wording.most_certain_first(report, "new", "existing")]
-    return json.dumps(issues, indent=2) + "\n"
+    return dumps(issues)
 
 
 def _issue(finding: Finding, admitted: set[tuple[str, int]]) -> dict[str, object]:

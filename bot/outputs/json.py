@@ -1,6 +1,7 @@
 """The report for programs."""
 
 import json
+import re
 from dataclasses import asdict
 
 from fessup.bot import __version__
@@ -23,8 +24,12 @@ def render(report: Report) -> str:
         "suppressed": [asdict(suppressed) for suppressed in report.suppressed],
         "notes": report.notes,
     }
-    # CI runners take ##[...] anywhere in a log for a command. The escape reads back as the same text.
-    return json.dumps(document, indent=2).replace("##[", "##\\u005b").replace("##vso[", "##vso\\u005b") + "\n"
+    return dumps(document)
+
+
+def dumps(document: object) -> str:
+    """CI runners take ##[...] anywhere in a log for a command. The escape reads back as the same text."""
+    return re.sub(r"(?i)(##(?:vso)?)\[", r"\1\\u005b", json.dumps(document, indent=2)) + "\n"
 
 
 def _finding(finding: Finding) -> dict[str, object]:

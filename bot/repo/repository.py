@@ -86,7 +86,7 @@ class Repository:
 
     def _read_blob(self, name: str, limit: int) -> bytes | None:
         if self._stream is None:
-            command = ["git", "cat-file", "--batch"]
+            command = ["git", "cat-file", "--batch", "--follow-symlinks"]
             self._stream = self._git.execute(command, istream=PIPE, as_process=True, env=self._environment)
         process = self._stream.proc
         process.stdin.write(os.fsencode(name) + b"\n")
@@ -95,7 +95,8 @@ class Repository:
         if header.endswith(b" missing\n"):
             return None
         if header:
-            _, kind, size = header.split()
+            # A link that leads to no file here has a kind and a size too, but no id.
+            kind, size = header.split()[-2:]
             wanted = min(int(size), limit)
             data: bytes = process.stdout.read(wanted)
             if len(data) == wanted:

@@ -1,9 +1,9 @@
 """A backtest as text or as JSON."""
 
-import json
 from collections.abc import Iterator
 
 from fessup.bot import __version__
+from fessup.bot.outputs.json import dumps
 from fessup.bot.outputs.plain import inert
 from fessup.bot.outputs.quoting import one_line
 from fessup.bot.outputs.wording import several
@@ -17,8 +17,7 @@ _MOST_CHANGES = 5
 
 def render(result: Backtest, format: str) -> str:
     if format == "json":
-        # A commit's subject must not start a log command, as ##[ would.
-        return json.dumps(_document(result), indent=2).replace("##", "#\\u0023") + "\n"
+        return dumps(_document(result))
     return "".join(inert(line) + "\n" for line in _lines(result))
 
 

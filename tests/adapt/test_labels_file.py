@@ -42,6 +42,7 @@ SAVED = {
     "Unicode text": table("\t").replace("\n", "\r\n").encode("utf-16"),
     "PowerShell": ("\ufeff" + table()).encode("utf-16"),
     "old Mac": table().replace("\n", "\r").encode(),
+    "pasted from a page": table().replace("Sort the", "Sort\N{NO-BREAK SPACE}the").encode(),
     "pandas": table(yes="1.0", no="0.0").encode(),
     "by hand": table(header=(" Text", "DEBT ", "Unhelpful"), yes=" Y ", no="No").encode(),
     "separator hint": ("sep=;\n;;\n\n" + table(";", yes="1", no="0")).encode(),

@@ -195,3 +195,11 @@ def test_scanning_revisions_reads_each_blob_once(repo, monkeypatch):
         reports = list(pipeline.scan_revisions(repository, settings, revisions[-1], revisions))
     assert [{each.path for each in report.findings} for report in reports] == [{"a.py"}, {"a.py", "b.py"}, {"b.py"}]
     assert reads == ["a.py", "b.py"]
+
+
+@pytest.mark.parametrize("format", ["json", "gitlab"])
+def test_a_path_starts_no_log_command(repo, fessup, format):
+    repo.write({"##[error]##VSO[a.py": "# TODO: retry\n"})
+    run = fessup("scan", "--format", format)
+    assert not any(command in run.out for command in ("##[", "##VSO["))
+    assert "##[error]##VSO[a.py" in str(run.json)

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 BODY = "".join(f"value_{number} = compute({number})\n" for number in range(40))
@@ -177,6 +179,11 @@ def test_paid_off_debt_is_credited(change, before, after):
         ("a.py", "\n# TODO: derive\n\nx = 1\n", "x = 1\n"),
         ("a.py", "\n# TODO: fill in\n", ""),
         ("a.js", "/*\n * TODO: retry\n */\nsend();\n", "send();\n"),
+        ("a.py", 'r"""\nTODO: retry\n\n"""\nsend()\n', "send()\n"),
+        ("a.rb", "=begin\nTODO: retry\n=end\nsend\n", "send\n"),
+        ("a.lua", "--[[\nTODO: retry\n]]\nsend()\n", "send()\n"),
+        ("a.ini", "[mail]\n; TODO: retry\n;\nport = 25\n", "[mail]\nport = 25\n"),
+        ("a.c", "\nint a; /* TODO: tune\nthis */ int b;\n", "int a;\nint b;\n"),
     ],
 )
 def test_deleting_only_the_comment_earns_nothing(change, name, before, after):
@@ -218,3 +225,20 @@ def test_fingerprints_are_unique_and_survive_a_shift(repo, check):
     repo.write({"a.py": BODY + SAVE + SAVE})
     assert [each["fingerprint"] for each in check().json["findings"]] == first
     assert len(set(first)) == len(first) >= 2
+
+
+@pytest.mark.parametrize(
+    ("after", "entry"), [("x = 1\ny = 2", "(removed a.ipynb:6)"), ("x = tune()\ny = 2", "removed a.ipynb:6")]
+)
+def test_a_notebook_earns_credit_only_for_its_code(change, after, entry):
+    def notebook(source):
+        return {"a.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": source.splitlines(True)}]}, indent=1)}
+
+    assert change(notebook("x = 1  # TODO: tune\ny = 2"), notebook(after)).entries() == [entry]
+
+
+@pytest.mark.parametrize(("second", "rest"), [("TODO: page", []), ("TODO: page. FIXME: sort", ["new a.py:3"])])
+def test_a_suppression_between_two_tasks_belongs_to_the_lower(change, second, rest):
+    run = change({}, {"a.py": f"# TODO: retry\n# fessup: ignore\n# {second}\nsend()\n"})
+    assert run.entries() == ["new a.py:1", *rest]
+    assert [each["line"] for each in run.json["suppressed"]] == [2]

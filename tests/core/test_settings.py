@@ -80,6 +80,13 @@ def test_a_file_as_windows_saves_it(encoding):
         ('inline = "yes"', "one of always"),
         ("[path-budgets]\npay = -1", "a whole number for each glob"),
         ("budget = ", "not valid TOML"),
+        pytest.param("budget = " + "[" * 5000, "not valid TOML", id="nested"),
+        ('[path-budgets]\n"pay/" = 3\nbudget = 0', "Move it above that line"),
+        (r"include = ['src\app']", "/ between folders"),
+        (r"include = ['src\*.py']", "/ between folders"),
+        ('include = ["../src"]', "start at the repository's root"),
+        ('include = ["!old/"]', "only takes files back out"),
+        ('[path-budgets]\n"!old/" = 0', "for each glob"),
     ],
 )
 def test_a_mistake_is_named_with_its_fix(text, message):
@@ -164,3 +171,21 @@ def test_debt_with_a_ticket_is_neither_charged_nor_credited(branch):
 @pytest.mark.parametrize("text", ["use UTF-8", "drop SHA-256", "colour #333", "use #00ff00", "see step #2", "N-1 rows"])
 def test_what_only_looks_like_a_ticket(text):
     assert ticket_in(f"TODO: {text}") is None
+
+
+@pytest.mark.parametrize("glob", [".", "./app", r"app/\[id\].py", "*.py,!old/"])
+def test_a_glob_as_people_write_it_includes_the_file(branch, glob):
+    assert branch({}, {"app/[id].py": TASK}, "--include", glob).entries() == ["new app/[id].py:1"]
+
+
+@pytest.mark.parametrize(("target", "status"), [("config/tools.toml", 1), ("gone.toml", 0), ("../outside.toml", 0)])
+def test_a_linked_settings_file_is_followed_within_the_repository(repo, branch, target, status):
+    (repo.path / "pyproject.toml").symlink_to(target)
+    run = branch({"config/tools.toml": "[tool.fessup]\nbudget = 0"}, {"a.py": TASK})
+    assert (run.status, run.entries()) == (status, ["new a.py:1"])
+
+
+def test_a_tag_need_not_be_ascii(branch):
+    source = "# DÉFI: retry\nsend()\n# défi: page\nread()\n# DÉFIÉ: no tag\nwait()\n"
+    findings = branch({}, {"a.py": source}, "--tags", "DÉFI").json["findings"]
+    assert [each["line"] for each in findings if each["tag"] and each["category"] == "debt"] == [1, 3]

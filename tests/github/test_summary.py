@@ -204,3 +204,17 @@ def test_a_bad_template_costs_a_warning_and_not_the_verdict(world, source):
 
     (warning,) = run.warnings
     assert (run.status, "t.j2" in warning, "**Report only**" in world.summary) == (0, True, True)
+
+
+def test_a_change_that_hides_a_file_gets_a_comment(world):
+    world.push({"app.py": "# @generated\nimport os\n" + todos("retry on timeout")})
+
+    assert world.run(budget=0).status == 0
+    assert "skip what it checked before: `app.py` (generated)" in world.summary
+
+
+def test_a_template_outside_the_repository_is_only_a_warning(world):
+    world.push({"pay.py": todos("retry on timeout")})
+    run = world.run(budget=0, template="../summary.j2")
+
+    assert (run.status, len(run.warnings), "Over budget" in world.summary) == (1, 1, True)

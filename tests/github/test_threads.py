@@ -135,6 +135,14 @@ def test_a_file_that_git_calls_binary_is_annotated_instead(world):
     assert (run.status, run.warnings, world.threads, world.annotated) == (1, [], [], [("pay.py", 1)])
 
 
+def test_a_file_that_is_one_line_to_git_gets_no_suggestion(world):
+    world.push({"a.py": OBVIOUS.replace("\n", "\r")})
+    world.run(unhelpful_budget=0)
+
+    (thread,) = world.github.review_comments
+    assert "suggestion" not in thread["body"]
+
+
 def test_a_suggestion_removes_the_comment_and_no_code(world):
     world.push({"a.py": OBVIOUS, "b.py": "def start():\n    server = Server()  # Create the server\n"})
     world.run(unhelpful_budget=0)
