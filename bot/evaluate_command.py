@@ -2,10 +2,11 @@
 
 import argparse
 import json
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fessup.bot.model_options import Commands, add_corpus, add_device, add_model_and_format, keep_kernels, require
+from fessup.bot.model_options import Commands, add_corpus, add_device, add_model_and_format, require
 from fessup.bot.train_command import ENCODER
 from fessup.model.device import resolve
 from fessup.model.errors import FessupError
@@ -85,7 +86,9 @@ def _measure(args: argparse.Namespace) -> "dict[str, Table]":
 
 def _reproduce(args: argparse.Namespace) -> "dict[str, Table]":
     require("torch", "sentence_transformers", "onnx", "simplemma")
-    keep_kernels()
+    # oneDNN compiles kernels for each shape of batch, and by default keeps too few of them.
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "8192")
     from fessup.model.papers import hatd, usefulness
     from fessup.model.papers.detector import Detector
     from fessup.model.papers.runs import Job

@@ -1,7 +1,6 @@
 """What the commands about the models share."""
 
 import argparse
-import os
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeAlias
@@ -31,12 +30,6 @@ def positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
-
-
-def keep_kernels() -> None:
-    """oneDNN compiles kernels for each shape of batch, and by default keeps too few of them."""
-    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(name, "8192")
 
 
 def require(*modules: str) -> None:

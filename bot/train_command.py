@@ -4,7 +4,7 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from fessup.bot.model_options import Commands, add_corpus, add_device, keep_kernels, positive, require
+from fessup.bot.model_options import Commands, add_corpus, add_device, positive, require
 from fessup.model.device import resolve
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -40,7 +40,6 @@ def _run(command: argparse.ArgumentParser, args: argparse.Namespace) -> int:
 
 def _from_scratch(args: argparse.Namespace) -> int:
     require("torch", "sentence_transformers", "sklearn", "onnx", "openpyxl")
-    keep_kernels()
     from fessup.bot.out_folder import vet
 
     vet(args.out)
