@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from fessup.bot.comments import phrases
 from fessup.bot.comments.comment import Comment
 from fessup.bot.comments.tags import find_markers
 from fessup.model.device import resolve
@@ -22,6 +23,10 @@ LONGEST_UNHELPFUL_DOC = 200
 """In characters. None of a thousand longer ones in the training labels is unhelpful."""
 
 _CODE = re.compile(r"[;{]|\w\(|\w ?= ?[^=\s]")
+_ASKS_FOR_DOCS = re.compile(
+    r"(?i)\W*\w+(?:\([^)]*\))?\W+(?:document\b(?![.(])|(?:(?:add|write|update|improve|fix|missing|needs?) (?:\w+ )?)?"
+    r"(?:docs|documentation|javadocs?|docstrings?)\b)"
+)
 _EXAMPLE = re.compile(r"(?im)^(?:@example\b|(?:example )?(?:usage|examples?|for example)(?: [\w ]{1,30})?:$)")
 _LETTERS = re.compile(r"[^\W\d_]")
 _OTHER_LETTERS = re.compile(r"[^\x00-\u024f\W\d]")
@@ -57,8 +62,8 @@ class Judge:
     def debt(self, comments: Sequence[Comment]) -> list[Verdict]:
         """Reads the text alone, so that no edit to code can change the count."""
         asked = list(dict.fromkeys((comment.text, comment.tag) for comment in comments if _may_be_debt(comment)))
-        tagged = {index for index, (_, tag) in enumerate(asked) if tag}
-        scores = self.scorer.debt([text for text, _ in asked], tagged) if asked else []
+        certain = {index for index, (text, tag) in enumerate(asked) if tag or phrases.stock_phrase(text)}
+        scores = self.scorer.debt([text for text, _ in asked], certain) if asked else []
         verdicts = {key: self._debt_verdict(*key, score) for key, score in zip(asked, scores, strict=True)}
         return [verdicts[one.text, one.tag] if _may_be_debt(one) else _NOT_DEBT for one in comments]
 
@@ -73,7 +78,10 @@ class Judge:
     def _debt_verdict(self, text: str, tag: str | None, score: "Score") -> Verdict:
         kind = _likeliest(zip(KINDS["debt"], score.kinds, strict=True))
         if tag:
-            return Verdict(1.0, kind, _marker(text, tag))
+            # The labels hold too little documentation debt for the networks to learn that kind.
+            return Verdict(1.0, "docs" if _ASKS_FOR_DOCS.match(text) else kind, _marker(text, tag))
+        if score.probability < phrases.SCORE and (phrase := phrases.stock_phrase(text)):
+            return Verdict(phrases.SCORE, kind, (phrase,))
         return Verdict(round(score.probability, 4), kind, self._evidence(text, score))
 
     def _unhelpful_verdict(self, comment: Comment, score: "Score") -> Verdict:
@@ -90,9 +98,11 @@ class Judge:
         if score.probability < LEAST_WITH_EVIDENCE:
             return ()
 
-        from fessup.model.evidence import phrases, strongest, weigh_words
+        from fessup.model import evidence
 
-        return phrases(text, strongest(text, weigh_words(self.scorer.tokenizer, text, score)))
+        return evidence.phrases(
+            text, evidence.strongest(text, evidence.weigh_words(self.scorer.tokenizer, text, score))
+        )
 
 
 def _may_be_debt(comment: Comment) -> bool:

@@ -39,7 +39,7 @@ def _run(command: argparse.ArgumentParser, args: argparse.Namespace) -> int:
 
 
 def _from_scratch(args: argparse.Namespace) -> int:
-    require("torch", "sentence_transformers", "sklearn", "onnx", "openpyxl")
+    require("torch", "sentence_transformers", "sklearn", "onnx")
     from fessup.bot.out_folder import vet
 
     vet(args.out)

@@ -8,15 +8,14 @@ from zipfile import ZipFile
 
 import pytest
 import torch
-from openpyxl import Workbook
 
 from fessup.bot.judge import Judge
 from fessup.model.inputs import CLS, SEP, TRAITS, Row
 from fessup.model.network import Network
-from fessup.model.training import borrowed, maldonado
 from fessup.model.training import fit as fitting
+from fessup.model.training import maldonado
 from fessup.model.training.corpus import read_comments, read_labels
-from fessup.model.training.examples import examples, fingerprint
+from fessup.model.training.examples import examples
 from fessup.model.training.fit import Example, Schedule, fit
 
 NOUNS = ["cart", "price", "order", "user", "file", "page", "row", "key", "tax", "rate", "job", "lock"]
@@ -60,15 +59,6 @@ def sources(tmp_path, monkeypatch, repo):
         zipped.writestr("technical_debt_dataset.csv", "projectname,classification,commenttext\nant,DESIGN,// hack\n")
     java = repo.create(clones / "maldonado+tse.satd.data")
     monkeypatch.setattr(maldonado, "COMMIT", java.commit({"dataset/technical_debt_dataset.zip": archive.getvalue()}))
-    book, sheet = Workbook(), io.BytesIO()
-    for row in (("comment", "label"), ("// TODO: hack this", 1), ("// TODO: load it", 1), ("// fine", 0)):
-        book.active.append(row)
-    book.save(sheet)
-    checked = repo.create(clones / "HduDBSI+Dataset4TD")
-    monkeypatch.setattr(
-        borrowed, "DATASET4TD_COMMIT", checked.commit({"manual check/Gold Standard.xlsx": sheet.getvalue()})
-    )
-    (tmp_path / "outspoken.txt").write_text(fingerprint("hack this"))
     return ["--clones", clones, "--data", tmp_path, "--device", "cpu"]
 
 
@@ -81,11 +71,11 @@ def test_a_trained_model_judges_unseen_comments(fessup, sources, tmp_path):
     assert accuracy["debt, tags alone"]["F1"] == 0
 
 
-def test_only_outspoken_debt_is_borrowed_and_no_held_out_text_is_learnt(sources, tmp_path):
+def test_no_held_out_text_is_learnt(sources, tmp_path):
     tokenizer, clones = Judge("cpu").scorer.tokenizer, tmp_path / "clones"
     rows = read_comments(read_labels(tmp_path / "dev.jsonl.gz"), clones)
-    lessons = examples(tokenizer, rows, borrowed.read_borrowed(clones, tmp_path), held_out=rows)
-    assert [tokenizer.decode(lesson.row.ids[1:-1]) for lesson in lessons] == ["hack this"]
+    lessons = examples(tokenizer, rows, maldonado.read_maldonado(clones), held_out=rows)
+    assert [tokenizer.decode(lesson.row.ids[1:-1]) for lesson in lessons] == ["hack"]
 
 
 def test_a_missing_clone_is_one_line_with_the_command(fessup, tmp_path, repo):

@@ -2,29 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from hashlib import sha256
 
 from tokenizers import Tokenizer
 
 from fessup.bot.comments.comment import Comment
 from fessup.bot.comments.tags import find_markers
-from fessup.model.inputs import debt_rows, unhelpful_rows
+from fessup.model.inputs import TRAIT_VALUES, debt_rows, unhelpful_rows
 from fessup.model.kinds import KINDS
-from fessup.model.training.borrowed import Borrowed
 from fessup.model.training.corpus import Label, Labelled
 from fessup.model.training.fit import Example
+from fessup.model.training.maldonado import JavaComment
 
 Pair = tuple[Label, Comment]
-
-OUTSPOKEN_TARGET = 0.95
-OUTSPOKEN_SHARE = 0.5
-CLEAN_SHARE = 0.3
 
 _AFTER_MARKER = re.compile(r"^\s?(?:\([^)]*\))?[\s:,.!-]*")
 
 
 def examples(
-    tokenizer: Tokenizer, training: Sequence[Labelled], borrowed: Borrowed, held_out: Sequence[Labelled]
+    tokenizer: Tokenizer, training: Sequence[Labelled], java: Sequence[JavaComment], held_out: Sequence[Labelled]
 ) -> list[Example]:
     """Leaves out labels whose lines hold several comments, and any text that the held-out set has too."""
     tested = _texts(held_out)
@@ -32,17 +27,14 @@ def examples(
         (label, found[0]) for label, found in training if len(found) == 1 and _letters(found[0].text) not in tested
     ]
     own = [(label, comment) for label, comment in pairs if not label.untagged]
-    tasks = [(comment.text, label.debt) for label, comment in pairs if comment.tag or label.untagged]
+    untagged = {_untagged(comment.text): label.debt for label, comment in pairs if label.untagged}
+    borrowed = {_untagged(one.text): one.debt for one in java if one.debt or not find_markers(one.text)}
     return [
         *_debt(tokenizer, own),
         *_unhelpful(tokenizer, own),
-        *_outspoken(tokenizer, [*borrowed.debt, *tasks], borrowed.outspoken, tested),
-        *_clean(tokenizer, borrowed.clean, tested),
+        *_warm_up(tokenizer, untagged, tested, source=1, negative_share=1.0),
+        *_warm_up(tokenizer, borrowed, tested, source=2, negative_share=0.12),
     ]
-
-
-def fingerprint(text: str) -> str:
-    return sha256(_letters(text).encode()).hexdigest()[:10]
 
 
 def untested(comments: Sequence[Comment], held_out: Sequence[Labelled]) -> list[Comment]:
@@ -64,21 +56,15 @@ def _untagged(text: str) -> str:
     return text
 
 
-def _outspoken(
-    tokenizer: Tokenizer, debt: Sequence[tuple[str, str | None]], listed: set[str], tested: set[str]
+def _warm_up(
+    tokenizer: Tokenizer, kinds: dict[str, str | None], tested: set[str], source: int, negative_share: float
 ) -> Iterator[Example]:
-    """Debt with its tag taken off. Only some of it still reads as debt: `TODO: log errors` becomes a description."""
-    bare = {fingerprint(text := _untagged(tagged)): (text, kind) for tagged, kind in debt}
-    chosen = [(text, kind) for mark, (text, kind) in bare.items() if mark in listed and _letters(text) not in tested]
-    for row in debt_rows(tokenizer, [text for text, _ in chosen]):
-        yield Example("debt", row, OUTSPOKEN_TARGET, chosen[row.owner][1], OUTSPOKEN_SHARE)
-
-
-def _clean(tokenizer: Tokenizer, texts: Sequence[str], tested: set[str]) -> Iterator[Example]:
-    """Without these, the style of the borrowed debt would itself be a sign of debt."""
-    kept = [text for text in dict.fromkeys(texts) if len(text) < 200 and not find_markers(text)]
-    for row in debt_rows(tokenizer, [text for text in kept if _letters(text) not in tested]):
-        yield Example("debt", row, 0.0, share=CLEAN_SHARE)
+    """Comments that teach the vocabulary of debt, but not its rate: each source is marked, so that it can differ."""
+    texts = [text for text in kinds if 0 < len(text) < 300 and _letters(text) not in tested]
+    for row in debt_rows(tokenizer, texts):
+        kind = kinds[texts[row.owner]]
+        marked = row._replace(traits=(TRAIT_VALUES - source, *row.traits[1:]))
+        yield Example("debt", marked, float(bool(kind)), kind, 1.0 if kind else negative_share, is_warm_up=True)
 
 
 def _target(is_positive: bool, unsure: bool) -> float:

@@ -28,6 +28,8 @@ class Example(NamedTuple):
     kind: str | None = None
     share: float = 1.0
     """The chance that an epoch includes it."""
+    is_warm_up: bool = False
+    """Whether to leave it out of the later half of the epochs."""
 
 
 @dataclass(frozen=True)
@@ -71,10 +73,11 @@ def _plan(examples: Sequence[Example], schedule: Schedule) -> list[Step]:
     """A batch holds one length, so each step takes several batches to see a mix."""
     chance = random.Random(schedule.seed)
     planned: list[list[Example]] = []
-    for _ in range(schedule.epochs):
+    for number in range(schedule.epochs):
+        due = [example for example in examples if not example.is_warm_up or 2 * number < schedule.epochs]
         epoch = []
         for task in KINDS:
-            chosen = [example for example in examples if example.task == task and chance.random() < example.share]
+            chosen = [example for example in due if example.task == task and chance.random() < example.share]
             chance.shuffle(chosen)
             rows = [example.row for example in chosen]
             epoch += [[chosen[index] for index in batch] for batch in batches(rows, schedule.batch_tokens)]

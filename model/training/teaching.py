@@ -10,7 +10,7 @@ from fessup.model.scorer import Scorer
 from fessup.model.training.fit import Example
 
 LEAST_SHARE = 0.1
-ERROR_WORTH_EVERY_EPOCH: dict[Task, float] = {"debt": 0.2, "unhelpful": 0.4}
+ERROR_WORTH_EVERY_EPOCH = 0.2
 DISMISSED_SHARE = 0.3
 MOST_TO_DISTIL: dict[Task, int] = {"debt": 150_000, "unhelpful": 90_000}
 
@@ -20,11 +20,11 @@ def thinned(scorer: Scorer, examples: Sequence[Example]) -> Iterator[Example]:
     for task in KINDS:
         own = [example for example in examples if example.task == task]
         for example, score in zip(own, scorer.run("screen", task, [example.row for example in own]), strict=True):
-            if example.target is None or (task == "debt" and example.target):
+            if example.is_warm_up or example.target is None or (task == "debt" and example.target):
                 yield example
             else:
-                need = abs(score.probability - example.target) / ERROR_WORTH_EVERY_EPOCH[task]
-                yield example._replace(share=example.share * round(min(1, max(LEAST_SHARE, need)), 1))
+                error = abs(score.probability - example.target)
+                yield example._replace(share=round(min(1, max(LEAST_SHARE, error / ERROR_WORTH_EVERY_EPOCH)), 1))
 
 
 def distilled(scorer: Scorer, comments: Sequence[Comment], seed: int) -> Iterator[Example]:

@@ -12,12 +12,12 @@ from fessup.model.errors import FessupError
 from fessup.model.kinds import Task
 from fessup.model.network import Network
 from fessup.model.scorer import Scorer
-from fessup.model.training.borrowed import read_borrowed
 from fessup.model.training.calibrate import UNCALIBRATED, Stages, calibrate
 from fessup.model.training.corpus import read_comments, read_corpus, read_labels
 from fessup.model.training.examples import examples, untested
 from fessup.model.training.export import export
 from fessup.model.training.fit import Example, Schedule, fit
+from fessup.model.training.maldonado import read_maldonado
 from fessup.model.training.pretrained import start_from
 from fessup.model.training.teaching import distilled, thinned
 
@@ -42,12 +42,12 @@ def train(job: Job) -> weights_folder.Weights:
     if not labels:
         raise FessupError(f"{job.data} has no train*.jsonl.gz with labels in it; point --data at model/labels")
     held_out = read_comments(held_out_labels, job.clones)
-    borrowed, corpus = read_borrowed(job.clones, job.data), read_corpus(labels, job.clones)
+    java, corpus = read_maldonado(job.clones), read_corpus(labels, job.clones)
 
     torch.manual_seed(job.seed)
     tokenizer, full, screen = start_from(job.encoder, DEPTHS)
     student = _Student(job, tokenizer, {"screen": screen, "full": full})
-    lessons = examples(tokenizer, corpus.labelled, borrowed, held_out)
+    lessons = examples(tokenizer, corpus.labelled, java, held_out)
     brief = Schedule(1, encoder_rate=3e-3, head_rate=3e-3, seed=job.seed, batches_per_step=3, batch_tokens=1024)
     student.learn("screen", lessons, brief)
     thorough = replace(brief, epochs=job.epochs, encoder_rate=1e-4, head_rate=5e-4, batches_per_step=2)
