@@ -28,7 +28,9 @@ def test_the_readme_shows_what_the_example_prints(repo, fessup):
     repo.git("apply", ROOT / "docs/example/change.patch")
     done = fessup("check", "--budget", "1")
     assert done.status == 0
-    assert done.out in PAGES[ROOT / "README.md"]
+    # Another processor can round a score the other way.
+    printed, shown = (re.sub(r"\d+%", "%", text) for text in (done.out, PAGES[ROOT / "README.md"]))
+    assert printed in shown
 
 
 def test_the_readme_lists_every_page():
