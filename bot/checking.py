@@ -20,7 +20,7 @@ from fessup.bot.repo.repository import Repository
 from fessup.bot.report import Finding, Report, Skipped
 from fessup.bot.scoring import score, suppressions
 from fessup.bot.settings import Settings
-from fessup.bot.skip import INVALID_NOTEBOOK, TOO_LARGE, Rules
+from fessup.bot.skip import COMMENT_TOO_LONG, INVALID_NOTEBOOK, TOO_LARGE, Rules
 
 
 def check_comparison(repository: Repository, settings: Settings, comparison: Comparison, judge: Judge) -> Report:
@@ -110,14 +110,12 @@ def _newly_skipped(hidden: list[Skipped]) -> Iterator[str]:
 
 def _refusal(refused: list[Skipped]) -> str:
     path, reason = refused[0].path, refused[0].reason
-    limit = (
-        f"is or was past the limit of {size_limit(path) // 1_000_000} MB or {MAX_FILE_TOKENS:,} tokens"
-        if reason == TOO_LARGE
-        else f"has a comment of more than {MAX_COMMENT_CHARACTERS:,} characters"
-    )
-    cause, fix = limit, "Split the file"
-    if reason == INVALID_NOTEBOOK:
-        cause, fix = "is not a valid notebook", "Save it again from Jupyter"
+    cause = {
+        TOO_LARGE: f"is or was past the limit of {size_limit(path) // 1_000_000} MB or {MAX_FILE_TOKENS:,} tokens",
+        COMMENT_TOO_LONG: f"has a comment of more than {MAX_COMMENT_CHARACTERS:,} characters",
+        INVALID_NOTEBOOK: "is not a valid notebook",
+    }[reason]
+    fix = "Save it again from Jupyter" if reason == INVALID_NOTEBOOK else "Split the file"
     more = f" (and {len(refused) - 1} more)" if len(refused) > 1 else ""
     return f"{path}{more} {cause}, so the budget cannot be checked. {fix}, or add it to `exclude`."
 

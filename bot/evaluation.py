@@ -11,13 +11,12 @@ from typing import Any, NamedTuple
 from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 
 from fessup.bot.explain import as_comment
-from fessup.bot.judge import DEBT_THRESHOLD, UNHELPFUL_THRESHOLD, Judge, Verdict
+from fessup.bot.judge import DEBT_THRESHOLD, THRESHOLDS, Judge, Verdict
 from fessup.model.errors import FessupError
 from fessup.model.evidence import Word, strongest, weigh_words
 from fessup.model.kinds import Task
 from fessup.model.training.corpus import Label, Labelled
 
-THRESHOLDS = {"debt": DEBT_THRESHOLD, "unhelpful": UNHELPFUL_THRESHOLD}
 SCORE_BANDS = ((0.0, 0.1), (0.1, 0.5), (0.5, 0.8), (0.8, 0.95), (0.95, 1.01))
 
 Table = dict[str, dict[str, float]]
@@ -55,7 +54,7 @@ def evaluate(judge: Judge, rows: Sequence[Labelled]) -> dict[str, Table]:
 
 def _outcomes(judge: Judge, task: Task, rows: Sequence[Labelled]) -> list[Outcome]:
     """A row is flagged when any comment that overlaps it is."""
-    verdicts = iter(getattr(judge, task)([comment for _, comments in rows for comment in comments]))
+    verdicts = iter(judge.ask(task, [comment for _, comments in rows for comment in comments]))
     outcomes = []
     for label, comments in rows:
         score, kind, _ = max((next(verdicts) for _ in comments), default=Verdict(0.0, "", ()))

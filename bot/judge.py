@@ -10,7 +10,7 @@ from fessup.bot.comments import phrases
 from fessup.bot.comments.comment import Comment
 from fessup.bot.comments.tags import find_markers
 from fessup.model.device import resolve
-from fessup.model.kinds import KINDS
+from fessup.model.kinds import KINDS, Task
 from fessup.model.weights_folder import Weights
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 DEBT_THRESHOLD = 0.5
 UNHELPFUL_THRESHOLD = 0.65
+THRESHOLDS: dict[Task, float] = {"debt": DEBT_THRESHOLD, "unhelpful": UNHELPFUL_THRESHOLD}
 LEAST_WITH_EVIDENCE = 0.1
 LONGEST_UNHELPFUL_DOC = 200
 """In characters. None of a thousand longer ones in the training labels is unhelpful."""
@@ -59,12 +60,19 @@ class Judge:
 
         return Scorer(self._weights, resolve(self._device))
 
+    def ask(self, task: Task, comments: Sequence[Comment]) -> list[Verdict]:
+        return self.debt(comments) if task == "debt" else self.unhelpful(comments)
+
     def debt(self, comments: Sequence[Comment]) -> list[Verdict]:
         """Reads the text alone, so that no edit to code can change the count."""
         asked = list(dict.fromkeys((comment.text, comment.tag) for comment in comments if _may_be_debt(comment)))
-        certain = {index for index, (text, tag) in enumerate(asked) if tag or phrases.stock_phrase(text)}
+        stock = {text: phrases.stock_phrase(text) for text, tag in asked if not tag}
+        certain = {index for index, (text, tag) in enumerate(asked) if tag or stock[text]}
         scores = self.scorer.debt([text for text, _ in asked], certain) if asked else []
-        verdicts = {key: self._debt_verdict(*key, score) for key, score in zip(asked, scores, strict=True)}
+        verdicts = {
+            (text, tag): self._debt_verdict(text, tag, stock.get(text), score)
+            for (text, tag), score in zip(asked, scores, strict=True)
+        }
         return [verdicts[one.text, one.tag] if _may_be_debt(one) else _NOT_DEBT for one in comments]
 
     def unhelpful(self, comments: Sequence[Comment]) -> list[Verdict]:
@@ -75,12 +83,12 @@ class Judge:
         verdicts = {key: self._unhelpful_verdict(key, score) for key, score in zip(asked, scores, strict=True)}
         return [ruled[key] or verdicts[key] for key in keys]
 
-    def _debt_verdict(self, text: str, tag: str | None, score: "Score") -> Verdict:
+    def _debt_verdict(self, text: str, tag: str | None, phrase: str | None, score: "Score") -> Verdict:
         kind = _likeliest(zip(KINDS["debt"], score.kinds, strict=True))
         if tag:
             # The labels hold too little documentation debt for the networks to learn that kind.
             return Verdict(1.0, "docs" if _ASKS_FOR_DOCS.match(text) else kind, _marker(text, tag))
-        if score.probability < phrases.SCORE and (phrase := phrases.stock_phrase(text)):
+        if phrase and score.probability < phrases.SCORE:
             return Verdict(phrases.SCORE, kind, (phrase,))
         return Verdict(round(score.probability, 4), kind, self._evidence(text, score))
 

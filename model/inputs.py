@@ -8,6 +8,8 @@ from typing import NamedTuple, Protocol
 
 from tokenizers import Encoding, Tokenizer
 
+from fessup.model.kinds import Task
+
 SPECIAL_TOKENS = ("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]")
 CLS, SEP, MASK = 2, 3, 4
 
@@ -96,6 +98,12 @@ def unhelpful_rows(tokenizer: Tokenizer, passages: Sequence[Passage]) -> list[Ro
         Row([CLS, *text[:COMMENT_TOKENS], SEP, *code[:CODE_TOKENS], SEP], _traits(passage), owner)
         for owner, (passage, text, code) in enumerate(zip(passages, texts, codes, strict=True))
     ]
+
+
+def task_rows(tokenizer: Tokenizer, task: Task, passages: Sequence[Passage]) -> list[Row]:
+    if task == "debt":
+        return debt_rows(tokenizer, [passage.text for passage in passages])
+    return unhelpful_rows(tokenizer, passages)
 
 
 def _names(passage: Passage) -> str:

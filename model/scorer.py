@@ -63,11 +63,7 @@ class Scorer:
         share = self.stages[task]["full_share"]
         for index, score in zip(unsettled, self.run("full", task, [rows[index] for index in unsettled]), strict=True):
             scores[index] = _blend(score, scores[index], share)
-        highest: dict[int, Score] = {}
-        for score in scores:
-            if (best := highest.get(score.row.owner)) is None or score.logit > best.logit:
-                highest[score.row.owner] = score
-        return list(highest.values())
+        return highest(scores)
 
     def run(self, network: str, task: Task, rows: Sequence[Row]) -> list[Score]:
         """One network's calibrated score for each row."""
@@ -85,6 +81,15 @@ class Scorer:
             for index, logit, kind, weights in zip(group, calibrated, kinds, attention, strict=True):
                 scores[index] = Score(logit, kind, weights, rows[index])
         return [scores[index] for index in range(len(rows))]
+
+
+def highest(scores: Iterable[Score]) -> list[Score]:
+    """Each comment's highest row, in the order in which the comments first appear."""
+    by_owner: dict[int, Score] = {}
+    for score in scores:
+        if (best := by_owner.get(score.row.owner)) is None or score.logit > best.logit:
+            by_owner[score.row.owner] = score
+    return list(by_owner.values())
 
 
 def _with_progress(groups: list[list[int]], task: Task) -> Iterable[list[int]]:

@@ -137,3 +137,14 @@ def change(repo, fessup):
 @pytest.fixture
 def check(fessup):
     return lambda *flags: fessup("check", "--budget", "0", "--format", "json", *flags)
+
+
+@pytest.fixture
+def branch(repo, fessup):
+    def check(on_main, on_branch, *flags):
+        repo.commit(on_main)
+        repo.branch("feature")
+        repo.commit(on_branch)
+        return fessup("check", "--format", "json", *flags)
+
+    return check

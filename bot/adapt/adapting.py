@@ -10,17 +10,16 @@ from fessup.bot.adapt.held_out import ONE_IN, Figures, measure, split, wording_o
 from fessup.bot.adapt.labels_file import Label, is_learnable
 from fessup.bot.adapt.reserve import library_comments
 from fessup.bot.comments.comment import Comment
-from fessup.bot.judge import DEBT_THRESHOLD, UNHELPFUL_THRESHOLD, Judge, Verdict
+from fessup.bot.judge import THRESHOLDS, Judge
 from fessup.model.gpu import load_networks
-from fessup.model.inputs import Row, debt_rows, unhelpful_rows
+from fessup.model.inputs import task_rows
 from fessup.model.kinds import Task
-from fessup.model.scorer import Score, Scorer
+from fessup.model.scorer import Score
 from fessup.model.training import anchors
 from fessup.model.training.adapt import RECIPES, Lesson, teach
 from fessup.model.training.export import export
 from fessup.model.weights_folder import Weights, in_memory
 
-THRESHOLDS: dict[Task, float] = {"debt": DEBT_THRESHOLD, "unhelpful": UNHELPFUL_THRESHOLD}
 LIBRARY_ANCHORS = 540
 OWN_ANCHORS = 200
 LONGEST_ANCHOR = 160
@@ -101,10 +100,10 @@ def _course(
     learnt, held_out = split(labels)
     comments = [label.comment for label in learnt]
     # Of a long comment's windows, the label is given to the one that scores highest.
-    scores = judge.scorer.score(task, _rows(judge.scorer, task, comments))
+    scores = judge.scorer.score(task, task_rows(judge.scorer.tokenizer, task, comments))
     lessons = [
         Lesson(score.row, label.is_positive, (label.kind or verdict.kind) if label.is_positive else None)
-        for label, score, verdict in zip(learnt, scores, _ask(judge, task, comments), strict=True)
+        for label, score, verdict in zip(learnt, scores, judge.ask(task, comments), strict=True)
     ]
     taken = {wording_of(label.comment.text) for label in labels}
     candidates = []
@@ -112,7 +111,7 @@ def _course(
         usable = {
             wording_of(one.text): one for one in pool if is_learnable(task, one) and len(one.text) <= LONGEST_ANCHOR
         }
-        rows = _rows(judge.scorer, task, [one for wording, one in usable.items() if wording not in taken])
+        rows = task_rows(judge.scorer.tokenizer, task, [one for wording, one in usable.items() if wording not in taken])
         candidates += judge.scorer.score(task, anchors.varied(judge.scorer, task, rows, most, chance))
         taken.update(usable)
     held = anchors.undisputed(candidates, scores, [label.is_positive for label in learnt])
@@ -120,19 +119,9 @@ def _course(
     return _Course(lessons, len(learnt), held_out, held[::ONE_IN])
 
 
-def _rows(scorer: Scorer, task: Task, comments: Sequence[Comment]) -> list[Row]:
-    if task == "debt":
-        return debt_rows(scorer.tokenizer, [comment.text for comment in comments])
-    return unhelpful_rows(scorer.tokenizer, comments)
-
-
-def _ask(judge: Judge, task: Task, comments: Sequence[Comment]) -> list[Verdict]:
-    return judge.debt(comments) if task == "debt" else judge.unhelpful(comments)
-
-
 def _result(before: Judge, after: Judge, task: Task, course: _Course) -> Result:
     def figures(judge: Judge) -> Figures:
-        verdicts = _ask(judge, task, [label.comment for label in course.held_out])
+        verdicts = judge.ask(task, [label.comment for label in course.held_out])
         return measure([verdict.score for verdict in verdicts], course.held_out, THRESHOLDS[task])
 
     now = after.scorer.score(task, [score.row._replace(owner=number) for number, score in enumerate(course.others)])

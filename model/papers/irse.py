@@ -14,7 +14,7 @@ from fessup.bot.comments.decode import decode
 from fessup.bot.comments.delimiters import undelimit
 from fessup.model.errors import FessupError
 from fessup.model.papers.runs import same_text
-from fessup.model.training.corpus import open_clone, read_comments, read_labels
+from fessup.model.training.corpus import open_clone, read_comments, read_training_labels
 
 REPO = "blackscythe123/IRSE"
 COMMIT = "60a2295711ac1d7b84b071d0aab73cb90ab5d541"
@@ -51,8 +51,7 @@ def read_model_labelled(data: Path, clones: Path) -> list[Rated]:
     """The training comments in C and C++ whose quality is sure. Licences and directives have none."""
     labels = [
         label
-        for file in sorted(data.glob("train*.jsonl.gz"))
-        for label in read_labels(file)
+        for label in read_training_labels(data)
         if label.language in ("c", "cpp") and label.quality not in (None, "exempt") and not label.unsure
     ]
     if not labels:

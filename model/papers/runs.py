@@ -16,8 +16,8 @@ from tqdm import tqdm
 from fessup.model.errors import FessupError
 from fessup.model.inputs import Row, batches
 from fessup.model.kinds import Task
-from fessup.model.scorer import Score
-from fessup.model.training.fit import has_bfloat16
+from fessup.model.scorer import Score, highest
+from fessup.model.training.fit import has_bfloat16, inputs_for
 
 BATCH_TOKENS = 1536
 
@@ -64,20 +64,17 @@ def inferring(network: nn.Module) -> Iterator[None]:
 
 def tensors(network: nn.Module, rows: Sequence[Row]) -> Iterator[tuple[list[Row], Tensor, Tensor]]:
     """Each batch's rows, with their ids and traits on the network's device."""
-    device = next(network.parameters()).device
     for group in tqdm(list(batches(rows, BATCH_TOKENS)), "reading", delay=5, mininterval=5, leave=False, unit="batch"):
         batch = [rows[index] for index in group]
-        ids, traits = [row.ids for row in batch], [row.traits for row in batch]
-        yield batch, torch.tensor(ids, device=device), torch.tensor(traits, device=device)
+        yield batch, *inputs_for(network, batch)
 
 
 def predict(network: nn.Module, task: Task, rows: Sequence[Row]) -> list[Score]:
     """The score of each comment's highest row, in the order of the comments."""
-    highest: dict[int, Score] = {}
+    scores = []
     with inferring(network):
         for batch, ids, traits in tensors(network, rows):
             logits, attention = network(task, ids, traits)
             for row, logit, weights in zip(batch, logits[:, 0].tolist(), attention.cpu().numpy(), strict=True):
-                if row.owner not in highest or logit > highest[row.owner].logit:
-                    highest[row.owner] = Score(logit, [], weights, row)
-    return [highest[owner] for owner in sorted(highest)]
+                scores.append(Score(logit, [], weights, row))
+    return sorted(highest(scores), key=lambda score: score.row.owner)

@@ -13,6 +13,7 @@ from tqdm import tqdm
 from fessup.model.inputs import Row, batches
 from fessup.model.kinds import KINDS, Task
 from fessup.model.network import Network
+from fessup.model.training.fit import inputs_for
 
 BATCH_TOKENS = 512
 BATCHES_PER_STEP = 4
@@ -78,10 +79,7 @@ def _encode(network: Network, task: Task, lessons: Sequence[Lesson], calibration
     with torch.no_grad(), getattr(network, task).register_forward_pre_hook(lambda _, inputs: handed.append(inputs)):
         for group in tqdm(groups, f"reading {task}", disable=None, delay=1, leave=False):
             chosen = [lessons[index] for index in group]
-            rows = [lesson.row for lesson in chosen]
-            logits, _ = network(
-                task, torch.tensor([row.ids for row in rows]), torch.tensor([row.traits for row in rows])
-            )
+            logits, _ = network(task, *inputs_for(network, [lesson.row for lesson in chosen]))
             encoded.append(_batch(task, handed.pop(), logits, chosen, calibration))
     return encoded
 

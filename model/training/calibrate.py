@@ -8,10 +8,11 @@ import numpy
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from fessup.model.inputs import debt_rows, unhelpful_rows
+from fessup.model.inputs import task_rows
 from fessup.model.kinds import KINDS, Task
-from fessup.model.scorer import Score, Scorer
+from fessup.model.scorer import Scorer, highest
 from fessup.model.training.corpus import Labelled
+from fessup.model.weights_folder import NETWORKS
 
 Stages = dict[Task, dict[str, Any]]
 Floats = NDArray[numpy.float64]
@@ -37,13 +38,12 @@ def _stage(scorer: Scorer, task: Task, held_out: Sequence[Labelled]) -> dict[str
     pairs = [(label, comments[0]) for label, comments in held_out if len(comments) == 1 and not label.unsure]
     if task == "debt":
         pairs = [(label, comment) for label, comment in pairs if not comment.tag]
-        rows = debt_rows(scorer.tokenizer, [comment.text for _, comment in pairs])
     else:
         pairs = [(label, comment) for label, comment in pairs if comment.role == "plain"]
-        rows = unhelpful_rows(scorer.tokenizer, [comment for _, comment in pairs])
+    rows = task_rows(scorer.tokenizer, task, [comment for _, comment in pairs])
     truths = [label.is_positive(task) for label, _ in pairs]
     weights = numpy.array([label.weight for label, _ in pairs])
-    screen, full = (_highest(scorer.run(network, task, rows), len(pairs)) for network in ("screen", "full"))
+    screen, full = (numpy.array([one.logit for one in highest(scorer.run(name, task, rows))]) for name in NETWORKS)
     slope, intercept = _platt(screen, truths, weights)
     # The full network hardly practised on the plainest negatives, and never meets them.
     is_suspect = slope * screen + intercept > math.log(LEAST_FOR_FULL)
@@ -53,12 +53,6 @@ def _stage(scorer: Scorer, task: Task, held_out: Sequence[Labelled]) -> dict[str
         "unsettled": UNSETTLED[task],
         "full_share": FULL_SHARE,
     }
-
-
-def _highest(scores: Sequence[Score], comments: int) -> Floats:
-    logits = numpy.full(comments, -numpy.inf)
-    numpy.maximum.at(logits, [score.row.owner for score in scores], [score.logit for score in scores])
-    return logits
 
 
 def _platt(logits: Floats, truths: Sequence[bool], weights: Floats) -> tuple[float, float]:

@@ -57,6 +57,10 @@ def read_labels(file: Path) -> list[Label]:
         raise FessupError(f"cannot read labels from {file} ({error}); point --data at model/labels") from error
 
 
+def read_training_labels(data: Path) -> list[Label]:
+    return [label for file in sorted(data.glob("train*.jsonl.gz")) for label in read_labels(file)]
+
+
 def read_comments(labels: list[Label], clones: Path) -> list[Labelled]:
     """Each label with the comments that overlap its lines."""
     return read_corpus(labels, clones).labelled

@@ -106,8 +106,7 @@ def _positive_weight(examples: Sequence[Example], task: Task) -> float:
 
 def _loss(network: Network, batch: list[Example], positive_weight: float) -> Tensor:
     task, device = batch[0].task, next(network.parameters()).device
-    ids = torch.tensor([example.row.ids for example in batch], device=device)
-    traits = torch.tensor([example.row.traits for example in batch], device=device)
+    ids, traits = inputs_for(network, [example.row for example in batch])
     with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
         logits, _ = network(task, ids, traits)
     targets = torch.tensor([example.target or 0.0 for example in batch], device=device)
@@ -116,6 +115,13 @@ def _loss(network: Network, batch: list[Example], positive_weight: float) -> Ten
     weights = known * (1 + (positive_weight - 1) * targets)
     verdict = functional.binary_cross_entropy_with_logits(logits[:, 0], targets, weights, reduction="sum")
     return verdict + 0.5 * functional.cross_entropy(logits[:, 1:], torch.tensor(kinds, device=device), reduction="sum")
+
+
+def inputs_for(network: torch.nn.Module, rows: Sequence[Row]) -> tuple[Tensor, Tensor]:
+    """The rows' ids and traits, on the network's device."""
+    device = next(network.parameters()).device
+    ids, traits = [row.ids for row in rows], [row.traits for row in rows]
+    return torch.tensor(ids, device=device), torch.tensor(traits, device=device)
 
 
 def has_bfloat16(device: torch.device) -> bool:

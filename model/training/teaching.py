@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 
 from fessup.bot.comments.comment import Comment
-from fessup.model.inputs import debt_rows, unhelpful_rows
+from fessup.model.inputs import task_rows
 from fessup.model.kinds import KINDS, Task
 from fessup.model.scorer import Scorer
 from fessup.model.training.fit import Example
@@ -31,11 +31,12 @@ def distilled(scorer: Scorer, comments: Sequence[Comment], seed: int) -> Iterato
     """Unlabelled comments with the scorer's own verdicts, from which the screen learns to settle more."""
     shuffled = [one for one in comments if not one.tag]
     random.Random(seed).shuffle(shuffled)
-    texts = [one.text for one in shuffled if len(one.text) < 500][: MOST_TO_DISTIL["debt"]]
-    plain = [one for one in shuffled if one.role == "plain"][: MOST_TO_DISTIL["unhelpful"]]
-    rows = {"debt": debt_rows(scorer.tokenizer, texts), "unhelpful": unhelpful_rows(scorer.tokenizer, plain)}
+    usable = {
+        "debt": [one for one in shuffled if len(one.text) < 500],
+        "unhelpful": [one for one in shuffled if one.role == "plain"],
+    }
     for task, kinds in KINDS.items():
-        for score in scorer.score(task, rows[task]):
+        for score in scorer.score(task, task_rows(scorer.tokenizer, task, usable[task][: MOST_TO_DISTIL[task]])):
             kind = kinds[score.kinds.index(max(score.kinds))] if score.probability > 0.5 else None
             share = DISMISSED_SHARE if score.probability < scorer.stages[task]["unsettled"][0] else 1
             yield Example(task, score.row, round(score.probability, 3), kind, share)

@@ -13,7 +13,7 @@ from fessup.model.kinds import Task
 from fessup.model.network import Network
 from fessup.model.scorer import Scorer
 from fessup.model.training.calibrate import UNCALIBRATED, Stages, calibrate
-from fessup.model.training.corpus import read_comments, read_corpus, read_labels
+from fessup.model.training.corpus import read_comments, read_corpus, read_labels, read_training_labels
 from fessup.model.training.examples import examples, untested
 from fessup.model.training.export import export
 from fessup.model.training.fit import Example, Schedule, fit
@@ -38,7 +38,7 @@ class Job:
 
 def train(job: Job) -> weights_folder.Weights:
     held_out_labels = read_labels(job.data / "dev.jsonl.gz")
-    labels = [label for file in sorted(job.data.glob("train*.jsonl.gz")) for label in read_labels(file)]
+    labels = read_training_labels(job.data)
     if not labels:
         raise FessupError(f"{job.data} has no train*.jsonl.gz with labels in it; point --data at model/labels")
     held_out = read_comments(held_out_labels, job.clones)

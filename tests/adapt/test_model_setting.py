@@ -16,17 +16,6 @@ BROKEN = {
 }
 
 
-@pytest.fixture
-def branch(repo, fessup):
-    def check(on_main, on_branch, *flags):
-        repo.commit(on_main)
-        repo.branch("feature")
-        repo.commit(on_branch)
-        return fessup("check", "--format", "json", *flags)
-
-    return check
-
-
 def test_every_command_uses_the_model_and_names_it(repo, branch, fessup):
     assert branch(SETTINGS | STRICT, PLAIN).entries() == ["new a.py:1"]
     name = Weights(repo.path / "ci/model").name

@@ -16,17 +16,6 @@ def load(text, name="fessup.toml", /, **overrides):
     return settings.load({name: text.encode() if isinstance(text, str) else text}.get, overrides)
 
 
-@pytest.fixture
-def branch(repo, fessup):
-    def check(on_main, on_branch, *flags):
-        repo.commit(on_main)
-        repo.branch("feature")
-        repo.commit(on_branch)
-        return fessup("check", "--format", "json", *flags)
-
-    return check
-
-
 def test_the_page_lists_every_setting_as_it_is():
     rows = re.findall(r"^\| `([a-z-]+)` \| (.*?) \| (.*?) \|$", PAGE, re.M)
     thresholds = {"debt-threshold": DEBT_THRESHOLD, "unhelpful-threshold": UNHELPFUL_THRESHOLD}
