@@ -116,6 +116,9 @@ def test_a_syntax_error_hides_no_comment(path, junk):
         ("a.toml", "a = <b\n# one\nc = <d<\n# two\n", "\"'"),
         ("a.ps1", "$a = <b\n# one\n$c = <d<\n# two\n", "\"'"),
         ("a.lua", "a = <b\n-- one\nc = <d<\n-- two\n", "\"'"),
+        ("a.rs", "f(<a);\n// one\ng(<b<);\n// two\n", "\"'"),
+        ("a.c", "f(<a);\n// one\ng(<b<);\n// two\n", "\"'"),
+        ("A.java", "f(<a);\n// one\ng(<b<);\n// two\n", "\"'"),
         ("a.css", "a { b: <c }\n/* one */\nd { e: <f< }\n/* two */\n", "\"'"),
     ],
 )
@@ -123,6 +126,48 @@ def test_an_unclosed_quote_hides_no_comment(path, template, quotes):
     for quote in quotes:
         text = template.replace("<", quote).replace(quote + "?php", "<?php")
         assert [comment for _, comment in found(path, text)] == ["one", "two"], quote
+
+
+LITERALS = {
+    "a.rs": [
+        '"a\n// no\n"',
+        '"\\" // no"',
+        'r"\\"',
+        'br##"a"# // no\n"##',
+        "'\"'",
+        "b'\\''",
+        "&'a str",
+        "r#type",
+        "'\\u{22}'",
+    ],
+    "a.cpp": ['R"x()" // no\n)x"', '"a\\\n// no"', "'\"'", "'\\\\'", "1'000", '"/* no"', "a / *b"],
+    "A.java": ['"""\n// no \\""" "\n"""', '""', "'\"'", '"\\\\"', '"*/ // no"'],
+}
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.sampled_from(list(LITERALS)), st.data())
+def test_every_comment_between_literals_is_found_and_none_inside(path, data):
+    comments = {"/* it's */": "it's", '// "a\n': '"a', "// b /* c\n": "b /* c", '/* d" // e */': 'd" // e'}
+    parts = data.draw(st.lists(st.sampled_from([*LITERALS[path], *comments]), max_size=12))
+    expected = [comments[part] for part in parts if part in comments]
+    assert [text for _, text in found(path, "f(" + ", ".join(parts) + ");")] == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("a.rs", "/* a /* b */ c */ f(); // d", ["a /* b */ c", "d"]),
+        ("a.c", "/* a /* b */ c(); // d", ["a /* b", "d"]),
+        ("a.c", "// a \\\nb();\nc();", ["a \\\nb();"]),
+        ("a.c", "/* never closed\nf(); // a", ["a"]),
+        ("a.rs", 'r#"never closed\nf(); // a', ["a"]),
+        ("A.java", '"""never closed\nf(); // a', ["a"]),
+        ("a.cl", "kernel void f(); // a", ["a"]),
+    ],
+)
+def test_where_comments_end(path, text, expected):
+    assert [comment for _, comment in found(path, text)] == expected
 
 
 def test_a_string_of_many_lines_is_not_taken_for_an_unclosed_quote():

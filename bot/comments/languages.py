@@ -13,7 +13,7 @@ _SUFFIXES = {
     "go": "go",
     "rust": "rs",
     "java": "java",
-    "c": "c",
+    "c": "c cl",
     "cpp": "cpp cc cxx c++ h hpp hh hxx h++ ipp inl tpp cu cuh ino",
     "csharp": "cs csx",
     "ruby": "rb rake gemspec ru jbuilder podspec",

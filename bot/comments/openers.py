@@ -6,8 +6,7 @@ from collections.abc import Iterator
 _SLASHES = r"/(?=[/*])"
 _HASH_OR_SLASHES = r"[#/](?:(?<=#)|(?=[/*]))"
 _OPENERS = {
-    **dict.fromkeys(("javascript", "typescript", "tsx", "go", "rust", "java", "c", "cpp"), _SLASHES),
-    **dict.fromkeys(("csharp", "kotlin", "swift"), _SLASHES),
+    **dict.fromkeys(("javascript", "typescript", "tsx", "go", "csharp", "kotlin", "swift"), _SLASHES),
     **dict.fromkeys(("php", "hcl"), _HASH_OR_SLASHES),
     **dict.fromkeys(("shell", "yaml", "toml", "docker", "make", "cmake"), "#"),
     # A string that opens a statement may be a docstring.

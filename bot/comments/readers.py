@@ -5,10 +5,10 @@ from functools import partial
 
 from fessup.bot.comments.abridge import read_abridged
 from fessup.bot.comments.grammars import GRAMMARS, QUOTES, parse
+from fessup.bot.comments.literals import TOKENS, step_over
 from fessup.bot.comments.openers import may_have_comments
 from fessup.bot.comments.repair import repaired
 from fessup.bot.comments.span import Span
-from fessup.bot.comments.stylesheets import STYLESHEETS, read_stylesheet
 
 # The HCL grammar makes a node, of some 200 bytes, for each character of a heredoc.
 _MOST_HCL = 1_000_000
@@ -22,8 +22,8 @@ def find_spans(language: str, text: str) -> list[Span]:
 def _read(language: str, text: str) -> list[Span]:
     if language == "html":
         return _read_markup(text)
-    if language in STYLESHEETS:
-        return read_stylesheet(language, text)
+    if language in TOKENS:
+        return step_over(language, text)
     return read_abridged(partial(_read_code, language), text)
 
 

@@ -19,8 +19,6 @@ _GO_DECLARATIONS = frozenset(
         "type_declaration",
     }
 )
-# The C grammars leave a line comment inside the macro that it follows.
-_MACRO_BEFORE_COMMENT = re.compile(rb"""(?:[^"'/]|/(?!/)|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+')*+(?=//)""", re.S)
 _PLAIN_STRING = re.compile(rb"""[rRuU]?["']""")
 
 
@@ -35,10 +33,6 @@ def spans_in(language: str, root: Node, source: bytes) -> Iterator[Span]:
             is_plain = string and string.type == "string" and _PLAIN_STRING.match(source, string.start_byte)
             if string and is_plain and _documents_something(above, before):
                 yield Span(string.start_byte, string.end_byte, "docstring")
-        elif kind == "preproc_arg" and language != "csharp":
-            code = _MACRO_BEFORE_COMMENT.match(source, node.start_byte, node.end_byte)
-            if code:
-                yield Span(code.end(), source.index(b"\n", code.end()))
 
 
 def _towards(offsets: Iterator[int], root: Node) -> Iterator[tuple[Node, str, list[Node], Node | None]]:

@@ -6,7 +6,7 @@ import pytest
 from fessup.bot import files
 from fessup.bot.comments import languages
 from fessup.bot.comments.grammars import GRAMMARS
-from fessup.bot.comments.stylesheets import STYLESHEETS
+from fessup.bot.comments.literals import TOKENS
 from fessup.bot.settings import Settings
 from fessup.bot.skip import Rules
 
@@ -28,7 +28,7 @@ def names(text):
 def reader_of(name):
     language = languages.language_of(name)
     readers = {None: "nothing", "html": "an HTML parser", "notebook": "each code cell"}
-    readers |= dict.fromkeys(GRAMMARS, "tree-sitter") | dict.fromkeys(STYLESHEETS, "a regular expression")
+    readers |= dict.fromkeys(GRAMMARS, "tree-sitter") | dict.fromkeys(TOKENS, "a regular expression")
     return readers.get(language, "Pygments")
 
 
