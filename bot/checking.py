@@ -5,14 +5,20 @@ from functools import partial
 
 from fessup.bot import settings as settings_file
 from fessup.bot.attributes import marking_lines
-from fessup.bot.files import MAX_COMMENT_CHARACTERS, MAX_FILE_BYTES, MAX_FILE_TOKENS, Change, size_limit
+from fessup.bot.files import (
+    FILES_WORTH_A_BAR,
+    MAX_COMMENT_CHARACTERS,
+    MAX_FILE_BYTES,
+    MAX_FILE_TOKENS,
+    Change,
+    size_limit,
+)
 from fessup.bot.judge import Judge
 from fessup.bot.ledger import totals
 from fessup.bot.ledger.entries import Entry, enter, waive, waive_found
 from fessup.bot.ledger.matching import match
 from fessup.bot.ledger.tickets import ticket_in
 from fessup.bot.ledger.untouched import untouched
-from fessup.bot.parallel import with_progress
 from fessup.bot.reading import Reading, read_changes, read_unseen
 from fessup.bot.repo import changes, hunks
 from fessup.bot.repo.comparison import Comparison
@@ -20,13 +26,14 @@ from fessup.bot.repo.repository import Repository
 from fessup.bot.report import Finding, Report, Skipped
 from fessup.bot.scoring import score, suppressions
 from fessup.bot.settings import Settings
-from fessup.bot.skip import COMMENT_TOO_LONG, INVALID_NOTEBOOK, TOO_LARGE, Rules
+from fessup.bot.skip import COMMENT_TOO_LONG, INVALID_NOTEBOOK, TOO_LARGE, WRONG_ENCODING, Rules
+from fessup.model.progress import counting
 
 
 def check_comparison(repository: Repository, settings: Settings, comparison: Comparison, judge: Judge) -> Report:
     notes = (*comparison.notes, *_pending_settings(repository, comparison))
     rules = Rules(settings, partial(repository.read_file, comparison.tip))
-    numbered = enumerate(with_progress(comparison.changes, "Reading"))
+    numbered = enumerate(counting(comparison.changes, "Reading", "files", FILES_WORTH_A_BAR))
     reading = read_changes(numbered, repository.read, rules, settings.tags)
     pairs = match(reading.old, reading.new)
     scores = score([*reading.old, *reading.new], judge, settings)
@@ -36,7 +43,7 @@ def check_comparison(repository: Repository, settings: Settings, comparison: Com
     _waive_others_work(entries, comparison, repository, rules, settings)
     _waive_debt(entries, reading, settings)
 
-    findings = tuple(totals.findings(entries))
+    findings = tuple(totals.findings(entries, scores[0]))
     suppressed = (
         each for old, new in pairs if new for each in suppressions(new, scores, not (old and old.is_suppressed))
     )
@@ -110,12 +117,13 @@ def _newly_skipped(hidden: list[Skipped]) -> Iterator[str]:
 
 def _refusal(refused: list[Skipped]) -> str:
     path, reason = refused[0].path, refused[0].reason
-    cause = {
-        TOO_LARGE: f"is or was past the limit of {size_limit(path) // 1_000_000} MB or {MAX_FILE_TOKENS:,} tokens",
-        COMMENT_TOO_LONG: f"has a comment of more than {MAX_COMMENT_CHARACTERS:,} characters",
-        INVALID_NOTEBOOK: "is not a valid notebook",
+    limit = f"{size_limit(path) // 1_000_000} MB or {MAX_FILE_TOKENS:,} tokens"
+    cause, fix = {
+        TOO_LARGE: (f"is or was past the limit of {limit}", "Split the file"),
+        COMMENT_TOO_LONG: (f"has a comment of more than {MAX_COMMENT_CHARACTERS:,} characters", "Split the file"),
+        INVALID_NOTEBOOK: ("is not a valid notebook", "Save it again from Jupyter"),
+        WRONG_ENCODING: ("is in UTF-32, or in UTF-16 with no byte-order mark", "Save it as UTF-8"),
     }[reason]
-    fix = "Save it again from Jupyter" if reason == INVALID_NOTEBOOK else "Split the file"
     more = f" (and {len(refused) - 1} more)" if len(refused) > 1 else ""
     return f"{path}{more} {cause}, so the budget cannot be checked. {fix}, or add it to `exclude`."
 

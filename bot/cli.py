@@ -138,7 +138,7 @@ def _scan(args: argparse.Namespace) -> int:
 
         _print(starting_labels(paths, _overrides(args)))
         return 0
-    return _deliver(scan_paths(paths, _overrides(args), args.format in outputs.WITH_ADVICE), args.format)
+    return _deliver(scan_paths(paths, _overrides(args)), args.format)
 
 
 def _backtest(args: argparse.Namespace) -> int:

@@ -13,6 +13,7 @@ MAX_NOTEBOOK_BYTES = 50_000_000
 # A syntax tree takes some 200 bytes a token, and a run must fit in a gigabyte.
 MAX_FILE_TOKENS = 3_000_000
 MAX_COMMENT_CHARACTERS = 1_000_000
+FILES_WORTH_A_BAR = 200
 
 # Turns each byte into "w" for part of a word, " " for a space, or "." for a token of its own.
 _CLASSES = b"".join(

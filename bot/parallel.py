@@ -18,7 +18,6 @@ _CHUNKS_WORTH_A_POOL = {"fork": 4, "spawn": 8}
 # Enough to keep the workers busy while the model loads, and little enough that their syntax trees fit in memory.
 _BYTES_AHEAD = 8_000_000
 _MOST_WORKERS = 8
-_FILES_WORTH_A_BAR = 200
 
 
 def spread(work: Callable[[Job], Result], jobs: Iterable[Job], size: Callable[[Job], int]) -> Iterator[Result]:
@@ -31,17 +30,6 @@ def spread(work: Callable[[Job], Result], jobs: Iterable[Job], size: Callable[[J
         yield from (work(job) for chunk, _ in chain(first, chunks) for job in chunk)
     else:
         yield from _in_pool(work, chain(first, chunks), min(cores, _MOST_WORKERS), start)
-
-
-def with_progress(items: list[Job], doing: str) -> Iterable[Job]:
-    if len(items) < _FILES_WORTH_A_BAR or not sys.stderr.isatty():
-        return items
-    from tqdm import tqdm
-
-    # Its monitor is a thread, which would keep the workers from being forked.
-    tqdm.monitor_interval = 0
-    bar: Iterable[Job] = tqdm(items, desc=doing, unit=" files", leave=False)
-    return bar
 
 
 def _chunks(jobs: Iterable[Job], size: Callable[[Job], int]) -> Iterator[tuple[list[Job], int]]:

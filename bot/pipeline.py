@@ -13,7 +13,6 @@ from functools import partial
 from pathlib import Path
 
 from fessup.bot import chosen_model
-from fessup.bot.admissions import with_admissions
 from fessup.bot.checking import check_comparison
 from fessup.bot.files import Change, File, read_from_disk, read_if_present
 from fessup.bot.judge import Judge
@@ -70,12 +69,10 @@ def check_local(folder: Path, overrides: Overrides, base: str | None, head: str 
         return _check(repository, settings, compared)
 
 
-def scan_paths(paths: list[Path], overrides: Overrides, gives_advice: bool = False) -> Report:
+def scan_paths(paths: list[Path], overrides: Overrides) -> Report:
     root, files = find_files(paths)
     settings, weights = settings_on_disk(root, overrides)
-    judge = Judge(settings.device, weights)
-    report = scan_files(root, files, settings, judge)
-    return with_admissions(report, judge) if gives_advice else report
+    return scan_files(root, files, settings, Judge(settings.device, weights))
 
 
 def settings_on_disk(root: Path, overrides: Overrides) -> tuple[Settings, Weights]:
@@ -112,7 +109,7 @@ def _check(
     if judge is None:
         weights, notes = chosen_model.for_change(repository, compared, settings.model)
         judge, compared = Judge(settings.device, weights), replace(compared, notes=(*compared.notes, *notes))
-    return with_admissions(check_comparison(repository, settings, compared, judge), judge)
+    return check_comparison(repository, settings, compared, judge)
 
 
 def _at_tip(repository: Repository, tip: str, overrides: Overrides, changed: Callable[[], list[Change]]) -> Settings:

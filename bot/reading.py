@@ -12,7 +12,7 @@ from fessup.bot.ledger.words import split
 from fessup.bot.parallel import spread
 from fessup.bot.parsing import Difference, Source, Versions, difference_of, is_too_long
 from fessup.bot.report import Skipped
-from fessup.bot.skip import COMMENT_TOO_LONG, INVALID_NOTEBOOK, TOO_LARGE, Rules, language_in
+from fessup.bot.skip import COMMENT_TOO_LONG, INVALID_NOTEBOOK, TOO_LARGE, WRONG_ENCODING, Rules, language_in, unpadded
 
 
 @dataclass(slots=True)
@@ -80,13 +80,16 @@ def _source(file: File | None, read: Reader, language: str | None) -> Source | N
         return None
     data = read(file, size_limit(file.path) + 1)
     borrowed = None if language == "notebook" or language_in(file.path, data) else language
-    return None if is_too_large(file.path, data) else Source(file.path, data, borrowed)
+    return None if is_too_large(file.path, data) else Source(file.path, unpadded(data), borrowed)
 
 
 def _open(number: int, change: Change, read: Reader, rules: Rules, reading: Reading) -> Versions | None:
     if _is_only_renamed(change, rules):
         return None
     opened = [rules.open(file, read) if file else None for file in change]
+    if isinstance(opened[1], Skipped) and opened[1].reason == WRONG_ENCODING:
+        reading.refuse(opened[1])
+        return None
     skipped = [each for each in opened if isinstance(each, Skipped)]
     should_be_checked = isinstance(opened[1], bytes) or (
         skipped[-1:] == [opened[1]] and skipped[-1].reason == TOO_LARGE

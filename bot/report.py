@@ -30,6 +30,8 @@ class Finding:
     ticket: str | None = None
     without: str | None = None
     """What the lines become when only the comment is deleted ("" for no line), or None where that is unsafe."""
+    admits_debt: bool = False
+    """Whether the comment probably does, though a raised threshold or an ignored kind may hide that finding."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,8 +85,6 @@ class Report:
     """The commit that all other findings point into; None for the working tree or the index."""
     added_lines: Mapping[str, tuple[range, ...]] = field(default_factory=dict)
     """For each file with a new finding, the lines that git's diff adds: where a review comment can be anchored."""
-    admissions: frozenset[tuple[str, int]] = frozenset()
-    """The path and line of each unhelpful comment that probably admits debt, whether or not that is a finding."""
     waived_by: str | None = None
     """The label that lets an overrun pass."""
     error: str | None = None

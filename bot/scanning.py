@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from fessup.bot.files import File, Reader
+from fessup.bot.files import FILES_WORTH_A_BAR, File, Reader
 from fessup.bot.judge import Judge
 from fessup.bot.ledger import totals
 from fessup.bot.ledger.entries import Entry
 from fessup.bot.ledger.spot import Spot
-from fessup.bot.parallel import spread, with_progress
+from fessup.bot.parallel import spread
 from fessup.bot.parsing import Source, comments_of, is_too_long
 from fessup.bot.report import Finding, Report, Skipped, Suppressed
 from fessup.bot.scoring import score, suppressions
 from fessup.bot.settings import Settings
 from fessup.bot.skip import COMMENT_TOO_LONG, INVALID_NOTEBOOK, Rules
+from fessup.model.progress import counting
 
 # A small first batch has the model load while the workers still parse.
 _FIRST_BATCH = 20
@@ -56,7 +57,7 @@ class Scanner:
         parsed = spread(partial(comments_of, self._settings.tags), sources, lambda each: len(each.data) if each else 0)
         batch: list[Spot] = []
         size = _FIRST_BATCH
-        for file, comments in zip(with_progress(files, "Scanning"), parsed, strict=True):
+        for file, comments in zip(counting(files, "Scanning", "files", FILES_WORTH_A_BAR), parsed, strict=True):
             if comments is None or any(map(is_too_long, comments)):
                 reason = INVALID_NOTEBOOK if comments is None else COMMENT_TOO_LONG
                 results[file.path].skipped.append(Skipped(file.path, reason))
@@ -82,7 +83,7 @@ class Scanner:
             for spot in spots
             if scores.is_finding(spot)
         )
-        for finding in totals.findings(entries):
+        for finding in totals.findings(entries, categories[0]):
             results[finding.path].findings.append(finding)
         for suppressed in (each for spot in spots for each in suppressions(spot, categories)):
             results[suppressed.path].suppressed.append(suppressed)

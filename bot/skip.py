@@ -14,6 +14,7 @@ from fessup.bot.settings import Settings
 TOO_LARGE = "too large"
 COMMENT_TOO_LONG = "comment too long"
 INVALID_NOTEBOOK = "invalid notebook"
+WRONG_ENCODING = "not UTF-8"
 
 _BY_PATH = {
     "vendored": re.compile(
@@ -27,6 +28,7 @@ _BY_PATH = {
     ),
 }
 _OPENING_BYTES = 8000
+_PADDED_TEXT = re.compile(rb"(?:\xff\xfe\0\0|\0\0\xfe\xff)?\0{0,3}(?:[\t\n\r -~]\0{1,3}){4}")
 _OPENING_COMMENTS = re.compile(
     r"""(?:\s+|/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|"{3}.*?(?:"{3}|\Z)|(?://|\#|--|;|%|<\?)[^\n]*)*+""", re.S
 )
@@ -80,7 +82,7 @@ class Rules:
         opening = decode(data[:_OPENING_BYTES])
         # A stray NUL does not make a text file binary.
         if opening.count("\0") > 3 + len(opening) // 1000:
-            return "binary"
+            return WRONG_ENCODING if _PADDED_TEXT.match(data) else "binary"
         if self._attributes.of(path).get("generated") is None:
             header = _OPENING_COMMENTS.match(opening)
             if header and "generated" in header[0].lower() and _GENERATED.search(header[0]):
@@ -92,6 +94,11 @@ class Rules:
 
 def language_in(path: str, data: bytes) -> str | None:
     return language_of(path, decode(data[:400]).partition("\n")[0])
+
+
+def unpadded(data: bytes) -> bytes:
+    """Enough of a file in the wrong encoding to know its comments again, once it is saved as UTF-8."""
+    return data.replace(b"\0", b"").lstrip(b"\xfe\xff") if _PADDED_TEXT.match(data) else data
 
 
 def _is_minified(path: str, data: bytes) -> bool:

@@ -1,7 +1,6 @@
 """Scores comments: a small screen settles the clear cases, and the full network joins it for the rest."""
 
 import math
-import sys
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -11,10 +10,11 @@ from tokenizers import Tokenizer
 
 from fessup.model.inputs import Passage, Row, batches, debt_rows, unhelpful_rows
 from fessup.model.kinds import Task
+from fessup.model.progress import counting
 from fessup.model.runner import Batch, Runner
 from fessup.model.weights_folder import TOKENIZER, Weights
 
-BATCHES_WORTH_A_BAR = 100
+BATCHES_WORTH_A_BAR = 400
 
 
 class Score(NamedTuple):
@@ -73,7 +73,7 @@ class Scorer:
         groups = list(batches(rows, self.runner.batch_tokens * (4 if network == "screen" else 1)))
         outputs = self.runner.run(network, task, (_batch([rows[index] for index in group]) for group in groups))
         scores: dict[int, Score] = {}
-        progress = _with_progress(groups, task)
+        progress = counting(groups, f"Scoring {task}", "batches", BATCHES_WORTH_A_BAR)
         for group, (logits, attention) in zip(progress, outputs, strict=True):
             calibrated = (slope * logits[:, 0].astype(float) + intercept).tolist()
             odds = numpy.exp(logits[:, 1:] - logits[:, 1:].max(1, keepdims=True))
@@ -90,15 +90,6 @@ def highest(scores: Iterable[Score]) -> list[Score]:
         if (best := by_owner.get(score.row.owner)) is None or score.logit > best.logit:
             by_owner[score.row.owner] = score
     return list(by_owner.values())
-
-
-def _with_progress(groups: list[list[int]], task: Task) -> Iterable[list[int]]:
-    if len(groups) < BATCHES_WORTH_A_BAR or not sys.stderr.isatty():
-        return groups
-    from tqdm import tqdm
-
-    bar: Iterable[list[int]] = tqdm(groups, f"scoring {task}", delay=1, leave=False, unit="batch")
-    return bar
 
 
 def _blend(full: Score, screen: Score, share: float) -> Score:

@@ -72,6 +72,11 @@ def test_unhelpful(kinds, source, kind):
     assert kinds("a.js", source) == ([], [kind])
 
 
+@pytest.mark.parametrize("word", ["kludge", "kluge"])
+def test_either_spelling_of_a_stock_phrase(kinds, word):
+    assert kinds("a.py", f"# a {word} around the parser\nparse()\n")[0] != []
+
+
 def test_a_bare_marker_is_debt_and_vague(kinds):
     debt, unhelpful = kinds("a.c", "/*FIXME*/\nint a;\n")
     assert (len(debt), unhelpful) == (1, ["vague"])

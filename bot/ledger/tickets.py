@@ -13,10 +13,12 @@ _TICKET = re.compile(
     rf"|(?<![\w/-])(?!(?:{_STANDARDS})-)(?:[A-Z][A-Z\d]{{1,9}}|gh)-[1-9]\d{{0,6}}(?![\w-]|\.\d)"
 )
 _NOT_A_TICKET_BEFORE = re.compile(r"(?i)\b(?:colou?r|step|rule|item|case|option|line|row|column|argument|arg):? ?$")
+_RANK = re.compile(r"(?i)#[1-9] (?:priority|cause|reason|rule|choice|problem|source|complaint|goal)\b")
 
 
 def ticket_in(text: str) -> str | None:
     for found in _TICKET.finditer(text):
-        if not _NOT_A_TICKET_BEFORE.search(text[max(0, found.start() - 12) : found.start()]):
+        before = text[max(0, found.start() - 12) : found.start()]
+        if not _NOT_A_TICKET_BEFORE.search(before) and not _RANK.match(text, found.start()):
             return found[0]
     return None

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 
 from fessup.bot.globs import matcher
-from fessup.bot.ledger.entries import Entry
+from fessup.bot.ledger.entries import Entry, Scores
 from fessup.bot.ledger.tickets import ticket_in
 from fessup.bot.report import Category, Finding, Tally
 from fessup.bot.settings import Settings
 
+_LIKELIER_THAN_NOT = 0.5
 
-def findings(entries: Iterable[Entry]) -> Iterator[Finding]:
+
+def findings(entries: Iterable[Entry], debt: Scores) -> Iterator[Finding]:
     """In the order of their paths and lines, with the removed ones last."""
     seen: Counter[str] = Counter()
     for entry in sorted(entries, key=lambda entry: (entry.status == "removed", entry.spot.position, entry.category)):
@@ -34,6 +36,7 @@ def findings(entries: Iterable[Entry]) -> Iterator[Finding]:
             reason=entry.reason,
             ticket=ticket_in(comment.text) if entry.category == "debt" else None,
             without=comment.without,
+            admits_debt=debt.verdicts[spot].score >= _LIKELIER_THAN_NOT,
         )
 
 

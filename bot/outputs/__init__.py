@@ -5,7 +5,6 @@ from importlib import import_module
 from fessup.bot.report import Report
 
 FORMATS = ("text", "json", "markdown", "sarif", "gitlab", "html")
-WITH_ADVICE = ("sarif", "gitlab")
 
 
 def render(report: Report, format: str) -> str:

@@ -33,5 +33,5 @@ def dumps(document: object) -> str:
 
 
 def _finding(finding: Finding) -> dict[str, object]:
-    shown = {name: getattr(finding, name) for name in Finding.__slots__ if name != "without"}
+    shown = {name: getattr(finding, name) for name in Finding.__slots__ if name not in ("without", "admits_debt")}
     return shown | {"score": round(finding.score, 4)}

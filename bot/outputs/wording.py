@@ -52,7 +52,7 @@ def most_certain_first(report: Report, *statuses: str) -> list[Finding]:
 def admissions(report: Report) -> set[tuple[str, int]]:
     """Where each comment that admits debt starts. No advice may touch these, even where they are unhelpful too."""
     present = (finding for finding in report.findings if finding.status != "removed")
-    return {*report.admissions, *((each.path, each.line) for each in present if each.category == "debt" or each.tag)}
+    return {(each.path, each.line) for each in present if each.category == "debt" or each.tag or each.admits_debt}
 
 
 def explanation(finding: Finding, admitted: set[tuple[str, int]]) -> str:

@@ -58,6 +58,8 @@ def default_base(repository: Repository) -> str:
             return refs[f"refs/heads/{name}"]
     if list(refs) == [repository.ask("symbolic-ref", "--quiet", "HEAD")]:
         return find_commit(repository, "HEAD")
+    if not refs and repository.resolve("HEAD") is None:
+        raise FessupError("This repository has no commits. Make one, or use `fessup scan`.")
     raise FessupError("Cannot tell which branch is the default one. Name it with --base.")
 
 

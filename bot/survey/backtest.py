@@ -16,8 +16,8 @@ from fessup.bot.report import Category, Tally
 from fessup.bot.settings import FILES, Settings, load, load_if_valid
 from fessup.bot.survey import past
 from fessup.bot.survey.judges import Remembering
-from fessup.bot.survey.progress import counting
 from fessup.model.errors import FessupError
+from fessup.model.progress import counting
 from fessup.model.weights_folder import Weights
 
 _DEEPEN = "Run `git fetch --unshallow` for the rest."

@@ -14,7 +14,7 @@ from fessup.bot.repo.changes import RENAMES
 from fessup.bot.repo.repository import Repository
 from fessup.bot.report import Finding
 from fessup.bot.survey.facts import YEAR
-from fessup.bot.survey.progress import counting
+from fessup.model.progress import counting
 
 # Keeps a command line within what Windows allows.
 _MOST_RANGES = 500

@@ -14,8 +14,8 @@ from fessup.bot.survey import past
 from fessup.bot.survey.facts import Sample, Survey
 from fessup.bot.survey.judges import DebtOnly, Remembering
 from fessup.bot.survey.links import site_of
-from fessup.bot.survey.progress import counting
 from fessup.bot.walking import find_files
+from fessup.model.progress import counting
 
 _NO_HISTORY = "There is no git history here, so the page has no chart, hotspots, ages or links."
 _SHALLOW = "This clone is shallow, so the history is cut short and older lines have no age. Run git fetch --unshallow."

@@ -87,6 +87,18 @@ def test_an_invalid_notebook_is_named_and_hides_no_other_file(change, fessup):
     assert (scanned.status, scanned.entries(), scanned.skipped) == (0, ["existing b.py:1"], run.skipped)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "utf-32-be"])
+def test_source_in_an_encoding_that_is_not_read_does_not_pass(change, encoding):
+    run = change({}, {"a.py": TASK.encode(encoding)})
+    assert (run.status, run.skipped) == (2, {"a.py": "not UTF-8"})
+    assert "Save it as UTF-8" in run.err
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-32"])
+def test_saving_such_a_file_as_utf_8_is_not_charged_for_its_old_debt(change, encoding):
+    assert change({"a.py": TASK.encode(encoding)}, {"a.py": TASK}).status == 0
+
+
 @pytest.mark.parametrize("after", [NOTEBOOK, None])
 def test_repairing_or_deleting_an_invalid_notebook_is_free(change, after):
     run = change({"a.ipynb": CONFLICTED}, {"a.ipynb": after})

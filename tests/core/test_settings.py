@@ -157,7 +157,9 @@ def test_debt_with_a_ticket_is_neither_charged_nor_credited(branch):
     assert tickets == ["PAY-7", "#7", "https://example.com/o/r/issues/7", None, "#1"]
 
 
-@pytest.mark.parametrize("text", ["use UTF-8", "drop SHA-256", "colour #333", "use #00ff00", "see step #2", "N-1 rows"])
+@pytest.mark.parametrize(
+    "text", ["use UTF-8", "drop SHA-256", "colour #333", "use #00ff00", "see step #2", "N-1 rows", "our #1 priority"]
+)
 def test_what_only_looks_like_a_ticket(text):
     assert ticket_in(f"TODO: {text}") is None
 

@@ -115,3 +115,8 @@ def test_bad_input_gets_one_line(shop, fessup, flags):
         True,
     )
     assert "Unexpected" not in done.err
+
+
+def test_a_repository_with_no_commits_is_named_as_the_cause(repo, fessup):
+    run = fessup("backtest")
+    assert (run.status, "has no commits" in run.err) == (2, True)
