@@ -3,13 +3,14 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from fessup.bot.comments import abridge, readers
+from fessup.bot.comments import abridge, grammars, readers
 from fessup.bot.comments.decode import decode
 from fessup.bot.comments.extract import extract
 from fessup.bot.comments.languages import language_of
+from fessup.bot.comments.scripts import step_over_script
 from fessup.model.errors import FessupError
 
 
@@ -152,6 +153,38 @@ def test_every_comment_between_literals_is_found_and_none_inside(path, data):
     parts = data.draw(st.lists(st.sampled_from([*LITERALS[path], *comments]), max_size=12))
     expected = [comments[part] for part in parts if part in comments]
     assert [text for _, text in found(path, "f(" + ", ".join(parts) + ");")] == expected
+
+
+EXPRESSIONS = st.recursive(
+    st.sampled_from(
+        ["a", "1", "'// no'", '"\\" /* no"', "/[/'\"]/g", "/\\/*`/", "`// no \\` $`", "<a>// no</a>", "b++"]
+    ),
+    lambda inner: st.builds(
+        str.format,
+        st.sampled_from(
+            [
+                *("{} / {}", "({})/({})", "f({}, {})", "[{}] / !{}", "{} < {}", "{} /* it's */ / {}", "{} + // `\n{}"),
+                *("`${{{}}} /* no */ ${{{}}}`", "({{a: {}}}) ? 1 : {}", "(() => {{ if ({}) {}; return /'/ }})"),
+            ]
+        ),
+        inner,
+        inner,
+    ),
+)
+
+
+@settings(max_examples=500)
+@given(EXPRESSIONS)
+def test_stepping_over_a_scripts_literals_agrees_with_its_grammar(expression):
+    text = f"x = {expression}; // end"
+    parsed = grammars.parse("javascript", text)
+    assume(parsed.error_row is None)
+    assert readers.find_spans("javascript", text) == parsed.spans
+
+
+def test_an_ordinary_script_needs_no_grammar():
+    text = "const a: T<U> = b / 2, c = /'/.test(`${ {d: '`'}.d /* one */ }`); // two"
+    assert [text[start:end] for start, end, _ in step_over_script("typescript", text)] == ["/* one */", "// two"]
 
 
 @pytest.mark.parametrize(

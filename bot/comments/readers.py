@@ -8,6 +8,7 @@ from fessup.bot.comments.grammars import GRAMMARS, QUOTES, parse
 from fessup.bot.comments.literals import TOKENS, step_over
 from fessup.bot.comments.openers import may_have_comments
 from fessup.bot.comments.repair import repaired
+from fessup.bot.comments.scripts import SCRIPTS, step_over_script
 from fessup.bot.comments.span import Span
 
 # The HCL grammar makes a node, of some 200 bytes, for each character of a heredoc.
@@ -24,6 +25,8 @@ def _read(language: str, text: str) -> list[Span]:
         return _read_markup(text)
     if language in TOKENS:
         return step_over(language, text)
+    if language in SCRIPTS and (spans := step_over_script(language, text)) is not None:
+        return spans
     return read_abridged(partial(_read_code, language), text)
 
 
