@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain, groupby
 from typing import NamedTuple, Protocol
 
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Tokenizer
 
 from fessup.model.kinds import Task
 
@@ -18,10 +18,12 @@ WINDOW_STEP = 100
 COMMENT_TOKENS = 48
 CODE_TOKENS = 32
 WORDS_REMEMBERED = 100_000
+WORDS_AT_ONCE = 50
 
 TRAITS = 8
 TRAIT_VALUES = 8
 
+_BETWEEN = "^"
 _NOT_A_NAME = re.compile(r"[^\w\n]+|_")
 _ROLES = {"doc": 1, "heading": 2}
 _FAMILIES = {
@@ -70,10 +72,24 @@ def tokenize(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]]:
     ids = _met_by(tokenizer)
     if len(ids) > WORDS_REMEMBERED:
         ids.clear()
-    words = list(set(chain.from_iterable(split)).difference(ids))
-    encodings: list[Encoding] = tokenizer.encode_batch_fast(words, add_special_tokens=False)
-    ids.update(zip(words, (encoding.ids for encoding in encodings), strict=True))
+    ids.update(_encoded(tokenizer, set(chain.from_iterable(split)).difference(ids)))
     return [list(chain.from_iterable(map(ids.__getitem__, each))) for each in split]
+
+
+def _encoded(tokenizer: Tokenizer, words: set[str]) -> Iterator[tuple[str, list[int]]]:
+    """Most of a text's cost is fixed, so words are joined into lines, with a token of its own between them."""
+    between = tokenizer.token_to_id(_BETWEEN)
+    alone = {word for word in words if _BETWEEN in word} if between else words
+    yield from ((word, tokenizer.encode(word, add_special_tokens=False).ids) for word in alone)
+    others = list(words - alone)
+    starts = range(0, len(others), WORDS_AT_ONCE)
+    lines = [f" {_BETWEEN} ".join([*others[at : at + WORDS_AT_ONCE], ""]) for at in starts]
+    ids = list(chain.from_iterable(line.ids for line in tokenizer.encode_batch_fast(lines, add_special_tokens=False)))
+    start = 0
+    for word in others:
+        end = ids.index(between, start)
+        yield word, ids[start:end]
+        start = end + 1
 
 
 @lru_cache(maxsize=1)

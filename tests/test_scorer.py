@@ -49,7 +49,7 @@ def test_the_full_network_scores_a_row_alone_as_in_a_batch(judge, comments, task
     assert [score.probability for score in scorer.run("full", task, rows)] == pytest.approx(alone, abs=1e-5)
 
 
-@given(lists(text("aB1 \n\t\x0b\xa0\u200b-é中_") | sampled_from(["see https://a.b/issues/1 x", "[SEP] a", "====="])))
+@given(lists(text("aB1 \n\t\x0b\xa0\u200b-é中_^") | sampled_from(["see https://a.b/issues/1 x", "[SEP] a", "====="])))
 def test_word_by_word_gives_the_tokens_of_the_whole_text(judge, texts):
     tokenizer = judge.scorer.tokenizer
     assert tokenize(tokenizer, texts) == [tokenizer.encode(each, add_special_tokens=False).ids for each in texts]
