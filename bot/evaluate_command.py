@@ -77,11 +77,11 @@ def _refuse_idle_flags(args: argparse.Namespace) -> None:
 def _measure(args: argparse.Namespace) -> "dict[str, Table]":
     from fessup.bot.evaluation import agreement_on_obvious, evaluate
     from fessup.bot.judge import Judge
-    from fessup.model.training.corpus import read_comments, read_labels
+    from fessup.model.training.corpus import read_held_out
 
     judge = Judge(args.device, Weights(args.model))
     human = {"human labels": agreement_on_obvious(judge, args.smells)} if args.smells else {}
-    return evaluate(judge, read_comments(read_labels(args.data / "dev.jsonl.gz"), args.clones)) | human
+    return evaluate(judge, **read_held_out(args.data, args.clones)) | human
 
 
 def _reproduce(args: argparse.Namespace) -> "dict[str, Table]":

@@ -31,13 +31,14 @@ class Outcome(NamedTuple):
     tagged: bool
 
 
-def evaluate(judge: Judge, rows: Sequence[Labelled]) -> dict[str, Table]:
+def evaluate(judge: Judge, dev: Sequence[Labelled], wide: Sequence[Labelled] = ()) -> dict[str, Table]:
     """Tables of figures at the natural rates. Only rows named `all rows` include the unsure labels."""
-    debt, unhelpful = _outcomes(judge, "debt", rows), _outcomes(judge, "unhelpful", rows)
+    debt, unhelpful = _outcomes(judge, "debt", dev), _outcomes(judge, "unhelpful", dev)
     groups = {
         "debt": debt,
         "untagged debt": [one for one in debt if one.label.stratum != "tagged"],
         "unhelpful": unhelpful,
+        **({"untagged debt, wide": _outcomes(judge, "debt", wide)} if wide else {}),
     }
     return {
         "accuracy": {
@@ -48,7 +49,7 @@ def evaluate(judge: Judge, rows: Sequence[Labelled]) -> dict[str, Table]:
         "kinds": {"debt": _kinds(debt, "debt"), "unhelpful": _kinds(unhelpful, "quality")},
         **{f"{name} by language": _by_language(_sure(groups[name])) for name in ("debt", "unhelpful")},
         **{f"calibration of {name}": _calibration(_sure(groups[name])) for name in ("untagged debt", "unhelpful")},
-        "masking": {"untagged debt": _masking(judge, rows)},
+        "masking": {"untagged debt": _masking(judge, dev)},
     }
 
 

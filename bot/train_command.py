@@ -8,7 +8,8 @@ from fessup.bot.model_options import Commands, add_corpus, add_device, positive,
 from fessup.model.device import resolve
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-_ONLY_FROM_SCRATCH = ("checkpoints", "encoder", "epochs", "clones", "data")
+TEACHER = "sentence-transformers/all-mpnet-base-v2"
+_ONLY_FROM_SCRATCH = ("checkpoints", "encoder", "teacher", "epochs", "clones", "data")
 
 
 def add_to(commands: Commands) -> None:
@@ -19,7 +20,8 @@ def add_to(commands: Commands) -> None:
     )
     command.add_argument("--checkpoints", type=Path, metavar="FOLDER", help="Default: beside --out.")
     command.add_argument("--encoder", default=ENCODER, help="A BERT from sentence-transformers. Default: %(default)s.")
-    command.add_argument("--epochs", type=positive, default=3, help="Default: %(default)s.")
+    command.add_argument("--teacher", default=TEACHER, help="A larger one, with its vocabulary. Default: %(default)s.")
+    command.add_argument("--epochs", type=positive, default=2, help="Default: %(default)s.")
     command.add_argument("--seed", type=int, default=0, help="Default: %(default)s.")
     add_corpus(command)
     add_device(command)
@@ -46,6 +48,7 @@ def _from_scratch(args: argparse.Namespace) -> int:
     from fessup.model.training.train import Job, train
 
     checkpoints = args.checkpoints or Path(f"{args.out.resolve()}-checkpoints")
-    job = Job(args.data, args.clones, args.out, checkpoints, args.encoder, args.epochs, args.seed, resolve(args.device))
+    places = (args.data, args.clones, args.out, checkpoints)
+    job = Job(*places, args.encoder, args.teacher, args.epochs, args.seed, resolve(args.device))
     print(f"Wrote {train(job).name} to {args.out}.")
     return 0

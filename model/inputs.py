@@ -78,7 +78,7 @@ def tokenize(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]]:
 
 def _encoded(tokenizer: Tokenizer, words: set[str]) -> Iterator[tuple[str, list[int]]]:
     """Most of a text's cost is fixed, so words are joined into lines, with a token of its own between them."""
-    between = tokenizer.token_to_id(_BETWEEN)
+    between = tokenizer.token_to_id(_BETWEEN) or 0
     alone = {word for word in words if _BETWEEN in word} if between else words
     yield from ((word, tokenizer.encode(word, add_special_tokens=False).ids) for word in alone)
     others = list(words - alone)

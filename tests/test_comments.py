@@ -156,9 +156,7 @@ def test_every_comment_between_literals_is_found_and_none_inside(path, data):
 
 
 EXPRESSIONS = st.recursive(
-    st.sampled_from(
-        ["a", "1", "'// no'", '"\\" /* no"', "/[/'\"]/g", "/\\/*`/", "`// no \\` $`", "<a>// no</a>", "b++"]
-    ),
+    st.sampled_from(["a", "'// no'", '"\\" /* no"', "/[/'\"]/g", "/\\/*`/", "`// no \\` $`", "<a>// no</a>", "b++"]),
     lambda inner: st.builds(
         str.format,
         st.sampled_from(

@@ -9,14 +9,17 @@ from zipfile import ZipFile
 import pytest
 import torch
 
+from fessup.bot.comments.comment import Comment
 from fessup.bot.judge import Judge
+from fessup.model.errors import FessupError
 from fessup.model.inputs import CLS, SEP, TRAITS, Row
 from fessup.model.network import Network
 from fessup.model.training import fit as fitting
-from fessup.model.training import maldonado
-from fessup.model.training.corpus import read_comments, read_labels
-from fessup.model.training.examples import examples
+from fessup.model.training import maldonado, variations
+from fessup.model.training.corpus import Label, read_comments, read_labels
+from fessup.model.training.examples import HeldOut, examples, usable
 from fessup.model.training.fit import Example, Schedule, fit
+from fessup.model.training.teacher import Teacher
 
 NOUNS = ["cart", "price", "order", "user", "file", "page", "row", "key", "tax", "rate", "job", "lock"]
 FORMS = [
@@ -33,6 +36,7 @@ def write_labels(file, repo, name, nouns):
     place = {"repo": name, "commit": commit, "path": "a.py", "language": "python", "unsure": False}
     labels = [
         {**place, "start": 2 * index + 1, "end": 2 * index + 1, "debt": debt, "quality": quality}
+        | ({"words": [[0, 4]]} if debt else {})
         for index, (*_, debt, quality) in enumerate(rows)
     ]
     file.write_bytes(gzip.compress("\n".join(map(json.dumps, labels)).encode()))
@@ -63,7 +67,8 @@ def sources(tmp_path, monkeypatch, repo):
 
 
 def test_a_trained_model_judges_unseen_comments(fessup, sources, tmp_path):
-    trained = fessup("train", *sources, "--encoder", tmp_path / "encoder", "--epochs", 20, "--out", tmp_path / "model")
+    encoders = ["--encoder", tmp_path / "encoder", "--teacher", tmp_path / "encoder"]
+    trained = fessup("train", *sources, *encoders, "--epochs", 20, "--out", tmp_path / "model")
     assert trained.status == 0, trained.err
     accuracy = fessup("evaluate", *sources, "--model", tmp_path / "model", "--format", "json").json["accuracy"]
     assert accuracy["untagged debt"]["F1"] > 0.9
@@ -72,10 +77,30 @@ def test_a_trained_model_judges_unseen_comments(fessup, sources, tmp_path):
 
 
 def test_no_held_out_text_is_learnt(sources, tmp_path):
-    tokenizer, clones = Judge("cpu").scorer.tokenizer, tmp_path / "clones"
-    rows = read_comments(read_labels(tmp_path / "dev.jsonl.gz"), clones)
-    lessons = examples(tokenizer, rows, maldonado.read_maldonado(clones), held_out=rows)
-    assert [tokenizer.decode(lesson.row.ids[1:-1]) for lesson in lessons] == ["hack"]
+    dev, train = (read_comments(read_labels(tmp_path / f"{x}.jsonl.gz"), tmp_path / "clones") for x in ("dev", "train"))
+    assert [label for label, _ in usable([*dev, *train], HeldOut(dev))] == [label for label, _ in train]
+
+
+def admission(text, *words):
+    marked = [(text.index(word), text.index(word) + len(word)) for word in words]
+    return Label("a/b", "", "a.py", 1, 1, "python", "design", False, words=marked), Comment(1, 1, text, "")
+
+
+def test_attention_is_drawn_to_the_marked_words_in_the_window_that_has_them():
+    tokenizer = Judge("cpu").scorer.tokenizer
+    (lesson,) = examples(tokenizer, [admission("reads the rows " * 60 + "by hand for now, it seems", "for now")])
+    focus = {tokenizer.id_to_token(at): share for at, share in zip(lesson.row.ids, lesson.focus, strict=True) if share}
+    assert (lesson.row.offset, focus) == (100, {"for": 0.5, "now": 0.5})
+
+
+def test_an_admission_is_cut_into_questions_for_the_teacher():
+    parts = variations.parts([admission("Reads the rows. Uses a list for now.", "for now")])
+    assert list(parts) == ["Reads the rows.", "Uses a list for now.", "Uses a list ."]
+
+
+def test_a_teacher_with_another_vocabulary_is_refused(sources, tmp_path):
+    with pytest.raises(FessupError, match="give a --teacher with the same vocabulary"):
+        Teacher(str(tmp_path / "encoder"), Judge("cpu").scorer.tokenizer)
 
 
 def test_a_missing_clone_is_one_line_with_the_command(fessup, tmp_path, repo):

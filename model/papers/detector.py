@@ -54,7 +54,7 @@ class Detector:
             network = new_network([*(example.row for example in examples), *rows]).to(self.job.device)
             if isinstance(network, Head):
                 examples, rows = [one._replace(row=padded(one.row)) for one in examples], list(map(padded, rows))
-            fit(network, examples, self._schedule, checkpoint)  # type: ignore[arg-type]
+            fit(network, examples, self._schedule, checkpoint)
             guesses = []
             for text, score in zip(texts, predict(network, "debt", rows), strict=True):
                 words = strongest(text, weigh_words(tokenizer, text, score)) if score.probability > 0.5 else []

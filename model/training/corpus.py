@@ -3,7 +3,7 @@
 import gzip
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +33,8 @@ class Label:
     """None where only the text was shown, and only debt was labelled."""
     untagged: bool = False
     """Whether the comment was shown with its task marker taken off."""
+    words: Sequence[Sequence[int]] = ()
+    """Where each stretch that admits the debt starts and ends in the comment's text."""
     stratum: str = ""
     weight: float = 1.0
 
@@ -59,6 +61,12 @@ def read_labels(file: Path) -> list[Label]:
 
 def read_training_labels(data: Path) -> list[Label]:
     return [label for file in sorted(data.glob("train*.jsonl.gz")) for label in read_labels(file)]
+
+
+def read_held_out(data: Path, clones: Path) -> dict[str, list[Labelled]]:
+    """`dev`, and `wide` if the folder has it."""
+    names = ("dev", "wide") if (data / "wide.jsonl.gz").exists() else ("dev",)
+    return {name: read_comments(read_labels(data / f"{name}.jsonl.gz"), clones) for name in names}
 
 
 def read_comments(labels: list[Label], clones: Path) -> list[Labelled]:

@@ -8,16 +8,18 @@ from typing import NamedTuple
 
 import torch
 from safetensors.torch import load_file, save_file
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
 from fessup.model.inputs import Row, batches
 from fessup.model.kinds import KINDS, Task
-from fessup.model.network import Network
 
 CHECKPOINT_STEPS = 200
 USUAL_TOKENS = 24
+KIND_WEIGHT = 0.5
+FOCUS_WEIGHT = 0.25
+LOGIT_WEIGHT = 0.15
 
 
 class Example(NamedTuple):
@@ -28,8 +30,10 @@ class Example(NamedTuple):
     kind: str | None = None
     share: float = 1.0
     """The chance that an epoch includes it."""
-    is_warm_up: bool = False
-    """Whether to leave it out of the later half of the epochs."""
+    focus: tuple[float, ...] = ()
+    """The share of attention that each token deserves, where that is known."""
+    logit: float | None = None
+    """A teacher's. Cross-entropy hardly tells 0.001 from 0.01, but whether the screen passes a comment hangs on it."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ class Schedule:
 Step = list[list[Example]]
 
 
-def fit(network: Network, examples: Sequence[Example], schedule: Schedule, checkpoint: Path) -> None:
+def fit(network: nn.Module, examples: Sequence[Example], schedule: Schedule, checkpoint: Path) -> None:
     steps = _plan(examples, schedule)
     optimizer = _optimizer(network, schedule)
     rates = [group["lr"] for group in optimizer.param_groups]
@@ -73,11 +77,10 @@ def _plan(examples: Sequence[Example], schedule: Schedule) -> list[Step]:
     """A batch holds one length, so each step takes several batches to see a mix."""
     chance = random.Random(schedule.seed)
     planned: list[list[Example]] = []
-    for number in range(schedule.epochs):
-        due = [example for example in examples if not example.is_warm_up or 2 * number < schedule.epochs]
+    for _ in range(schedule.epochs):
         epoch = []
         for task in KINDS:
-            chosen = [example for example in due if example.task == task and chance.random() < example.share]
+            chosen = [example for example in examples if example.task == task and chance.random() < example.share]
             chance.shuffle(chosen)
             rows = [example.row for example in chosen]
             epoch += [[chosen[index] for index in batch] for batch in batches(rows, schedule.batch_tokens)]
@@ -87,7 +90,7 @@ def _plan(examples: Sequence[Example], schedule: Schedule) -> list[Step]:
     return [planned[start : start + size] for start in range(0, len(planned), size)]
 
 
-def _optimizer(network: Network, schedule: Schedule) -> torch.optim.AdamW:
+def _optimizer(network: nn.Module, schedule: Schedule) -> torch.optim.AdamW:
     fresh = ("debt.", "unhelpful.", "embedding.sides", "embedding.traits")
     named = {name: parameter for name, parameter in network.named_parameters() if parameter.requires_grad}
     groups = [
@@ -104,20 +107,27 @@ def _positive_weight(examples: Sequence[Example], task: Task) -> float:
     return float(((sum(share for _, share in known) - positive + 1) / (positive + 1)) ** 0.5)
 
 
-def _loss(network: Network, batch: list[Example], positive_weight: float) -> Tensor:
+def _loss(network: nn.Module, batch: list[Example], positive_weight: float) -> Tensor:
     task, device = batch[0].task, next(network.parameters()).device
     ids, traits = inputs_for(network, [example.row for example in batch])
     with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
-        logits, _ = network(task, ids, traits)
+        logits, attention = network(task, ids, traits)
     targets = torch.tensor([example.target or 0.0 for example in batch], device=device)
     known = torch.tensor([example.target is not None for example in batch], device=device)
     kinds = [KINDS[task].index(example.kind) if example.kind else -100 for example in batch]
     weights = known * (1 + (positive_weight - 1) * targets)
     verdict = functional.binary_cross_entropy_with_logits(logits[:, 0], targets, weights, reduction="sum")
-    return verdict + 0.5 * functional.cross_entropy(logits[:, 1:], torch.tensor(kinds, device=device), reduction="sum")
+    kind = functional.cross_entropy(logits[:, 1:], torch.tensor(kinds, device=device), reduction="sum")
+    focus = torch.tensor([example.focus or (0.0,) * ids.shape[1] for example in batch], device=device)
+    distraction = -(targets[:, None] * focus * (attention + 1e-6).log()).sum()
+    taught = [index for index, example in enumerate(batch) if example.logit is not None]
+    teachers = torch.tensor([batch[index].logit for index in taught], device=device)
+    distance = functional.huber_loss(logits[taught, 0], teachers, reduction="sum")
+    loss: Tensor = verdict + KIND_WEIGHT * kind + FOCUS_WEIGHT * distraction + LOGIT_WEIGHT * distance
+    return loss
 
 
-def inputs_for(network: torch.nn.Module, rows: Sequence[Row]) -> tuple[Tensor, Tensor]:
+def inputs_for(network: nn.Module, rows: Sequence[Row]) -> tuple[Tensor, Tensor]:
     """The rows' ids and traits, on the network's device."""
     device = next(network.parameters()).device
     ids, traits = [row.ids for row in rows], [row.traits for row in rows]
@@ -131,17 +141,21 @@ def has_bfloat16(device: torch.device) -> bool:
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _save(checkpoint: Path, network: Network, optimizer: torch.optim.AdamW, done: int) -> None:
+def _save(checkpoint: Path, network: nn.Module, optimizer: torch.optim.AdamW, done: int) -> None:
     tensors = {f"network/{name}": tensor for name, tensor in network.state_dict().items()}
     for index, state in optimizer.state_dict()["state"].items():
         tensors |= {f"{index}/{name}": tensor for name, tensor in state.items()}
+    save_whole({**tensors, "done/": torch.tensor(done)}, checkpoint)
+
+
+def save_whole(tensors: dict[str, Tensor], checkpoint: Path) -> None:
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
     partial = checkpoint.with_suffix(".partial")
-    save_file({**tensors, "done/": torch.tensor(done)}, partial)
+    save_file(tensors, partial)
     partial.replace(checkpoint)
 
 
-def _restore(checkpoint: Path, network: Network, optimizer: torch.optim.AdamW) -> int:
+def _restore(checkpoint: Path, network: nn.Module, optimizer: torch.optim.AdamW) -> int:
     groups: dict[str, dict[str, Tensor]] = {}
     for key, tensor in load_file(checkpoint).items():
         group, _, name = key.partition("/")

@@ -1,18 +1,21 @@
 """Builds an untrained model from a sentence-transformers encoder."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
-from torch import Tensor
+from torch import Tensor, nn
+from torch.nn import functional
 
 from fessup.model.inputs import SPECIAL_TOKENS
 from fessup.model.kinds import Task
 from fessup.model.network import POSITIONS, Network
 
 SCREEN_WIDTH = 64
+SCREEN_DEPTHS: dict[Task, int] = {"debt": 2, "unhelpful": 4}
 
 _LAYER_PARTS = {
     "attention.query": "attention.self.query",
@@ -28,7 +31,7 @@ _STOP_WORDS = {"the", "a", "an", "to", "of", "in", "is", "it", "and", "or", "we"
 
 
 def start_from(encoder: str, depths: dict[Task, int]) -> tuple[Tokenizer, Network, Network]:
-    """The tokenizer, the full network and the screen."""
+    """The tokenizer, the full network, and a screen that learns quickly enough to choose the others' lessons."""
     from sentence_transformers import SentenceTransformer
 
     source = SentenceTransformer(encoder, device="cpu")
@@ -65,6 +68,35 @@ def start_from(encoder: str, depths: dict[Task, int]) -> tuple[Tokenizer, Networ
         {"embedding.words.weight": 0.1 * reduced / reduced.std(), "embedding.stems": _stems(words)}, strict=False
     )
     return _tokenizer(words), full, screen
+
+
+@contextmanager
+def new_screen(full: Network) -> Iterator[Network]:
+    """Until the block ends, its word vectors are a function of the full network's, so a word teaches its synonyms."""
+    vectors = full.embedding.words.weight.detach().cpu()
+    screen = Network(len(vectors), SCREEN_WIDTH, SCREEN_DEPTHS)
+    screen.embedding.stems.copy_(full.embedding.stems)
+    table, derived = screen.embedding.words, _DerivedWords(vectors)
+    screen.embedding.add_module("words", derived)
+    yield screen
+    table.load_state_dict({"weight": derived.cpu()(torch.arange(len(vectors)))})
+    screen.embedding.words = table
+
+
+class _DerivedWords(nn.Module):
+    vectors: Tensor
+
+    def __init__(self, vectors: Tensor) -> None:
+        super().__init__()
+        centred = vectors - vectors.mean(0)
+        self.register_buffer("vectors", centred / centred.std(), persistent=False)
+        self.shared = nn.Sequential(nn.Linear(vectors.shape[1], 256), nn.GELU(), nn.Linear(256, SCREEN_WIDTH))
+        self.own = nn.Embedding(len(vectors), SCREEN_WIDTH)
+        nn.init.zeros_(self.own.weight)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        words, places = torch.unique(ids, return_inverse=True)
+        return functional.embedding(places, 0.3 * (self.shared(self.vectors[words]) + self.own(words)))
 
 
 def _tokenizer(words: Sequence[str]) -> Tokenizer:

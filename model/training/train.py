@@ -1,27 +1,30 @@
 """From labels and clones to a model's folder."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
 import torch
-from tokenizers import Tokenizer
 
+from fessup.bot.comments.comment import Comment
 from fessup.model import weights_folder
 from fessup.model.errors import FessupError
+from fessup.model.inputs import Row, debt_rows
 from fessup.model.kinds import Task
-from fessup.model.network import Network
 from fessup.model.scorer import Scorer
+from fessup.model.training import teaching, variations
 from fessup.model.training.calibrate import UNCALIBRATED, Stages, calibrate
-from fessup.model.training.corpus import read_comments, read_corpus, read_labels, read_training_labels
-from fessup.model.training.examples import examples, untested
+from fessup.model.training.corpus import read_corpus, read_held_out, read_training_labels
+from fessup.model.training.examples import HeldOut, Pair, examples, untagged, usable
 from fessup.model.training.export import export
 from fessup.model.training.fit import Example, Schedule, fit
 from fessup.model.training.maldonado import read_maldonado
-from fessup.model.training.pretrained import start_from
-from fessup.model.training.teaching import distilled, thinned
+from fessup.model.training.pretrained import new_screen, start_from
+from fessup.model.training.teacher import Teacher, opinions
 
 DEPTHS: dict[Task, int] = {"debt": 6, "unhelpful": 4}
+SUSPECTS_FOR_TEACHER = 40_000
 
 
 @dataclass(frozen=True)
@@ -31,43 +34,75 @@ class Job:
     out: Path
     checkpoints: Path
     encoder: str
+    teacher: str
     epochs: int
     seed: int
     device: str
 
+    def checkpoint(self, name: str, *inputs: object) -> Path:
+        """A checkpoint belongs to one job: other labels or settings must not resume from it."""
+        return self.checkpoints / f"{name}-{sha256(repr(inputs).encode()).hexdigest()[:12]}.safetensors"
+
 
 def train(job: Job) -> weights_folder.Weights:
-    held_out_labels = read_labels(job.data / "dev.jsonl.gz")
     labels = read_training_labels(job.data)
+    test_sets = read_held_out(job.data, job.clones)
     if not labels:
         raise FessupError(f"{job.data} has no train*.jsonl.gz with labels in it; point --data at model/labels")
-    held_out = read_comments(held_out_labels, job.clones)
+    held_out = HeldOut([row for rows in test_sets.values() for row in rows])
     java, corpus = read_maldonado(job.clones), read_corpus(labels, job.clones)
+    pairs = usable(corpus.labelled, held_out)
+    unlabelled = [comment for comment in corpus.unlabelled if comment.text not in held_out]
+    tasks = [one.text for one in (*unlabelled, *(comment for _, comment in pairs)) if one.tag]
+    texts = [*map(untagged, (*tasks, *(one.text for one in java if one.debt))), *variations.parts(pairs)]
 
-    torch.manual_seed(job.seed)
-    tokenizer, full, screen = start_from(job.encoder, DEPTHS)
-    student = _Student(job, tokenizer, {"screen": screen, "full": full})
-    lessons = examples(tokenizer, corpus.labelled, java, held_out)
-    brief = Schedule(1, encoder_rate=3e-3, head_rate=3e-3, seed=job.seed, batches_per_step=3, batch_tokens=1024)
-    student.learn("screen", lessons, brief)
-    thorough = replace(brief, epochs=job.epochs, encoder_rate=1e-4, head_rate=5e-4, batches_per_step=2)
-    student.learn("full", list(thinned(student.scorer(), lessons)), thorough)
-    imitations = distilled(student.scorer(), untested(corpus.unlabelled, held_out), job.seed)
-    student.learn("screen", [*lessons, *imitations], replace(brief, epochs=job.epochs, batch_tokens=2048))
-    return student.write(job.out, calibrate(student.scorer(), held_out))
+    student = _Student(job)
+    student.study(pairs, unlabelled, [text for text in dict.fromkeys(texts) if text not in held_out])
+    return student.write(job.out, calibrate(student.scorer(), test_sets["dev"]))
 
 
-@dataclass(frozen=True)
 class _Student:
-    job: Job
-    tokenizer: Tokenizer
-    networks: dict[str, Network]
+    def __init__(self, job: Job) -> None:
+        torch.manual_seed(job.seed)
+        self.job = job
+        self.tokenizer, full, screen = start_from(job.encoder, DEPTHS)
+        self.networks = {"screen": screen, "full": full}
+
+    def study(self, pairs: Sequence[Pair], unlabelled: Sequence[Comment], near_the_line: Sequence[str]) -> None:
+        seed, epochs = self.job.seed, self.job.epochs
+        torch.manual_seed(seed)
+        teacher = Teacher(self.job.teacher, self.tokenizer)
+        labelled = examples(self.tokenizer, pairs)
+        brief = Schedule(1, encoder_rate=3e-3, head_rate=3e-3, seed=seed, batches_per_step=3, batch_tokens=1024)
+        self.learn("screen", labelled, brief)
+        hard = list(teaching.thinned(self.scorer(), labelled))
+        gentle = replace(brief, encoder_rate=1.5e-4, head_rate=5e-4, batches_per_step=2)
+        self.learn("full", hard, gentle)
+
+        suspects, dismissed = teaching.sifted(self.scorer(), unlabelled, seed)
+        suspects = teaching.by_suspicion(self.scorer(), "full", suspects)
+        short = [text for text in near_the_line if 10 < len(text) <= teaching.LONGEST_UNLABELLED]
+        questions = [
+            *suspects[:SUSPECTS_FOR_TEACHER],
+            *debt_rows(self.tokenizer, short),
+            *variations.reworded(self.tokenizer, self.networks["full"].embedding.words.weight, labelled, seed),
+        ]
+        debt = list(teaching.shortened(hard))
+        taught = _ask(self.job, teacher, debt, questions)
+        others = [one for one in hard if one.task != "debt" or one.target is None]
+        self.learn("full", [*debt, *others, *taught], replace(gentle, epochs=epochs))
+
+        rest = self.scorer().run("full", "debt", [*suspects[SUSPECTS_FOR_TEACHER:], *dismissed])
+        unhelpful = teaching.unhelpful_scores(self.scorer(), unlabelled, seed)
+        taught += [*teaching.imitations("debt", rest), *teaching.imitations("unhelpful", unhelpful)]
+        torch.manual_seed(seed)
+        with new_screen(self.networks["full"]) as self.networks["screen"]:
+            self.learn("screen", [*labelled, *taught], replace(brief, epochs=epochs, batch_tokens=2048))
 
     def learn(self, name: str, lessons: list[Example], schedule: Schedule) -> None:
         network = self.networks[name]
-        # A checkpoint belongs to one job: other labels or settings must not resume from it.
-        identity = sha256(repr((self.job.encoder, network.shape, schedule, lessons)).encode()).hexdigest()[:12]
-        fit(network.to(self.job.device), lessons, schedule, self.job.checkpoints / f"{name}-{identity}.safetensors")
+        checkpoint = self.job.checkpoint(name, self.job.encoder, network.shape, schedule, lessons)
+        fit(network.to(self.job.device), lessons, schedule, checkpoint)
 
     def scorer(self) -> Scorer:
         return Scorer(weights_folder.in_memory(*self._stored(UNCALIBRATED)), self.job.device)
@@ -78,3 +113,10 @@ class _Student:
     def _stored(self, stages: Stages) -> tuple[dict[str, bytes], dict[str, object]]:
         shapes = {name: network.shape for name, network in self.networks.items()}
         return export(self.tokenizer, self.networks), {"encoder": self.job.encoder, "shapes": shapes, "stages": stages}
+
+
+def _ask(job: Job, teacher: Teacher, lessons: list[Example], questions: list[Row]) -> list[Example]:
+    schedule = Schedule(1, encoder_rate=7e-5, head_rate=5e-4, seed=job.seed, batches_per_step=3)
+    checkpoint = job.checkpoint("teacher", job.teacher, schedule, lessons)
+    fit(teacher.to(job.device), lessons, schedule, checkpoint)
+    return list(teaching.imitations("debt", opinions(teacher, questions, checkpoint.with_suffix(""))))
