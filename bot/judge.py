@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from fessup.model.scorer import Score, Scorer
 
 DEBT_THRESHOLD = 0.5
-UNHELPFUL_THRESHOLD = 0.65
+UNHELPFUL_THRESHOLD = 0.6
 THRESHOLDS: dict[Task, float] = {"debt": DEBT_THRESHOLD, "unhelpful": UNHELPFUL_THRESHOLD}
 LEAST_WITH_EVIDENCE = 0.1
 LONGEST_UNHELPFUL_DOC = 200
@@ -29,6 +29,7 @@ _ASKS_FOR_DOCS = re.compile(
     r"(?:docs|documentation|javadocs?|docstrings?)\b)"
 )
 _EXAMPLE = re.compile(r"(?im)^(?:@example\b|(?:example )?(?:usage|examples?|for example)(?: [\w ]{1,30})?:$)")
+_OPENS_A_BLOCK = re.compile(r"(?:\} ?)?(try|else|finally|catch) ?(?:\([^()\n]*\) ?)?\{")
 _LETTERS = re.compile(r"[^\W\d_]")
 _OTHER_LETTERS = re.compile(r"[^\x00-\u024f\W\d]")
 
@@ -67,7 +68,7 @@ class Judge:
         """Reads the text alone, so that no edit to code can change the count."""
         asked = list(dict.fromkeys((comment.text, comment.tag) for comment in comments if _may_be_debt(comment)))
         stock = {text: phrases.stock_phrase(text) for text, tag in asked if not tag}
-        certain = {index for index, (text, tag) in enumerate(asked) if tag or stock[text]}
+        certain = {index for index, (_, tag) in enumerate(asked) if tag}
         scores = self.scorer.debt([text for text, _ in asked], certain) if asked else []
         verdicts = {
             (text, tag): self._debt_verdict(text, tag, stock.get(text), score)
@@ -124,6 +125,9 @@ def _unhelpful_by_rule(comment: Comment) -> Verdict | None:
         return _NOT_UNHELPFUL
     if comment.tag and re.sub(r"\W", "", comment.text[:50]).lower() == comment.tag.lower():
         return Verdict(1.0, "vague", _marker(comment.text, comment.tag))
+    # Too few words for the networks to go by.
+    if comment.role == "plain" and (block := _OPENS_A_BLOCK.fullmatch(comment.text)):
+        return Verdict(1.0, "dead", (block[1],))
     return None if _is_latin(comment.text) or comment.text.isascii() else _NOT_UNHELPFUL
 
 

@@ -45,7 +45,7 @@ class Scorer:
             self.runner = CpuRunner(files)
 
     def debt(self, texts: Sequence[str], certain: Collection[int] = ()) -> list[Score]:
-        """`certain` indexes the texts that are known to be debt, whose kind is wanted however they score."""
+        """`certain` indexes the texts that are known to be debt, whose kind the screen alone can tell."""
         return self.score("debt", debt_rows(self.tokenizer, texts), certain)
 
     def unhelpful(self, passages: Sequence[Passage]) -> list[Score]:
@@ -58,7 +58,7 @@ class Scorer:
         unsettled = [
             index
             for index, score in enumerate(scores)
-            if below <= score.probability <= above or (score.row.owner in certain and not score.row.offset)
+            if below <= score.probability <= above and score.row.owner not in certain
         ]
         share = self.stages[task]["full_share"]
         for index, score in zip(unsettled, self.run("full", task, [rows[index] for index in unsettled]), strict=True):

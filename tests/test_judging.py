@@ -23,7 +23,8 @@ def kinds():
     ("source", "kind"),
     [
         ("return 0  # stand-in until real pricing exists\n", "requirement"),
-        ("# flat rate for now, until regions exist\nrate = 0.2\n", "requirement"),
+        ("# flat rate for now, until regions exist\nrate = 0.2\n", "design"),
+        ("# only flat rates are supported for now\nrate = 0.2\n", "requirement"),
         ("# a real version would ask the server\nreturn True\n", "requirement"),
         ("# Ugly workaround: the API sends prices as strings.\nprice = float(price)\n", "design"),
         ("# copied from the parser until we can share it\ndef split(): ...\n", "design"),

@@ -107,7 +107,7 @@ def test_a_missing_clone_is_one_line_with_the_command(fessup, tmp_path, repo):
     write_labels(tmp_path / "dev.jsonl.gz", repo, "shop/dev", NOUNS[:1])
     done = fessup("evaluate", "--data", tmp_path, "--clones", tmp_path / "clones")
     assert (done.status, done.err.count("\n")) == (2, 1)
-    assert "git clone --bare https://github.com/shop/dev" in done.err
+    assert "git clone --mirror https://github.com/shop/dev" in done.err
 
 
 def test_an_interrupted_run_ends_with_the_same_weights(tmp_path, monkeypatch):

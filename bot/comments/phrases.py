@@ -7,7 +7,7 @@ SCORE = 0.9
 _PHRASE = re.compile(
     r"""\b(?:
     stop-?gap|klud?g(?:e|ey|y)|band-?aid|quick(?:\sand\s|-and-)dirty
-    |(?:stand-in|stub(?:bed)?|hard-?coded)\b[^.]{0,40}\buntil
+    |(?:stand-in|stub(?:bed)?|hard-?coded|copied\sfrom)\b[^.]{0,40}\buntil
     |real\s(?:version|implementation)\b[^.]{0,30}\b(?:would|should)
     |not\s(?:yet\sfixed|fixed\syet)
     )\b""",

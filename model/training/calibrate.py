@@ -17,10 +17,10 @@ from fessup.model.weights_folder import NETWORKS
 Stages = dict[Task, dict[str, Any]]
 Floats = NDArray[numpy.float64]
 
-UNSETTLED: dict[Task, tuple[float, float]] = {"debt": (0.1, 1.0), "unhelpful": (0.4, 0.85)}
+UNSETTLED: dict[Task, tuple[float, float]] = {"debt": (0.02, 1.0), "unhelpful": (0.4, 0.8)}
 """The narrowest bands of the screen's score that cost under 0.01 of F1."""
-FULL_SHARE = 0.5
-"""The two networks err on different comments, so their mean is better than either."""
+FULL_SHARE: dict[Task, float] = {"debt": 0.8, "unhelpful": 0.5}
+"""The two networks err on different comments, so a mean of them is more precise than either."""
 LEAST_FOR_FULL = 0.02
 
 UNCALIBRATED: Stages = {
@@ -51,7 +51,7 @@ def _stage(scorer: Scorer, task: Task, held_out: Sequence[Labelled]) -> dict[str
         "screen": (slope, intercept),
         "full": _platt(full, truths, weights * numpy.where(is_suspect, 1, 1e-3)),
         "unsettled": UNSETTLED[task],
-        "full_share": FULL_SHARE,
+        "full_share": FULL_SHARE[task],
     }
 
 

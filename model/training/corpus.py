@@ -104,5 +104,5 @@ def open_clone(clones: Path, repo: str) -> Iterator[Callable[[str, str], bytes]]
         with Repo(folder) as clone:
             yield lambda commit, path: clone.git.get_object_data(f"{commit}:{path}")[3]
     except (GitError, ValueError) as error:
-        fix = f"git clone --bare https://github.com/{repo} {folder}"
+        fix = f"git clone --mirror https://github.com/{repo} {folder}"
         raise FessupError(f"{folder} is not a full clone of {repo}; run: {fix}") from error

@@ -178,7 +178,7 @@ def test_checkpoints_that_cannot_be_written_are_refused_before_training(evaluate
         (["--paper", "hatd", "--model", "mine"], "--model cannot go with --paper"),
         (["--paper", "usefulness", "--experiment", "wild"], "give baselines or networks"),
         (["--paper", "hatd", "--seed", "-1"], "not a whole number from 0"),
-        (["--paper", "usefulness", "--clones", "missing"], "git clone --bare https://github.com/blackscythe123/IRSE"),
+        (["--paper", "usefulness", "--clones", "missing"], "git clone --mirror https://github.com/blackscythe123/IRSE"),
     ],
 )
 def test_bad_input_gets_one_line(fessup, flags, message):
