@@ -35,6 +35,8 @@ class CpuRunner:
             graph = self._files[name]
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = 1
+            # A plan is kept for each shape of batch, and few shapes recur.
+            options.enable_mem_pattern = False
             options.log_severity_level = 3
             used = [tensor for tensor in self._tensors if f"<{tensor}>".encode() in graph]
             values = [onnxruntime.OrtValue.ortvalue_from_numpy(self._tensors[tensor]) for tensor in used]
