@@ -18,7 +18,7 @@ from fessup.model.training.fit import inputs_for
 BATCH_TOKENS = 512
 BATCHES_PER_STEP = 4
 WARM_UP_STEPS = 10
-FEWEST_STEPS, MOST_STEPS = 80, 500
+FEWEST_STEPS, MOST_STEPS = 250, 500
 """Few labels get more epochs, to be learnt at all, and many get fewer, to be done in minutes."""
 LARGEST_GRADIENT = 20.0
 DOUBT = 0.05
