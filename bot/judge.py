@@ -67,13 +67,9 @@ class Judge:
     def debt(self, comments: Sequence[Comment]) -> list[Verdict]:
         """Reads the text alone, so that no edit to code can change the count."""
         asked = list(dict.fromkeys((comment.text, comment.tag) for comment in comments if _may_be_debt(comment)))
-        stock = {text: phrases.stock_phrase(text) for text, tag in asked if not tag}
         certain = {index for index, (_, tag) in enumerate(asked) if tag}
         scores = self.scorer.debt([text for text, _ in asked], certain) if asked else []
-        verdicts = {
-            (text, tag): self._debt_verdict(text, tag, stock.get(text), score)
-            for (text, tag), score in zip(asked, scores, strict=True)
-        }
+        verdicts = {key: self._debt_verdict(*key, score) for key, score in zip(asked, scores, strict=True)}
         return [verdicts[one.text, one.tag] if _may_be_debt(one) else _NOT_DEBT for one in comments]
 
     def unhelpful(self, comments: Sequence[Comment]) -> list[Verdict]:
@@ -84,12 +80,12 @@ class Judge:
         verdicts = {key: self._unhelpful_verdict(key, score) for key, score in zip(asked, scores, strict=True)}
         return [ruled[key] or verdicts[key] for key in keys]
 
-    def _debt_verdict(self, text: str, tag: str | None, phrase: str | None, score: "Score") -> Verdict:
+    def _debt_verdict(self, text: str, tag: str | None, score: "Score") -> Verdict:
         kind = _likeliest(zip(KINDS["debt"], score.kinds, strict=True))
         if tag:
             # The labels hold too little documentation debt for the networks to learn that kind.
             return Verdict(1.0, "docs" if _ASKS_FOR_DOCS.match(text) else kind, _marker(text, tag))
-        if phrase and score.probability < phrases.SCORE:
+        if score.probability < phrases.SCORE and (phrase := phrases.stock_phrase(text)):
             return Verdict(phrases.SCORE, kind, (phrase,))
         return Verdict(round(score.probability, 4), kind, self._evidence(text, score))
 

@@ -5,28 +5,37 @@ import re
 from fessup.bot.comments.span import Span
 
 _ESCAPE = r"""\\["'\\]"""
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+DOUBLE_QUOTED = r'"(?:[^"\\\n]++|\\.)*+"'
+SINGLE_QUOTED = r"'(?:[^'\\\n]++|\\.)*+'"
 _CHARACTER = r"'(?:[^'\\\n]|\\.[^'\n]{0,9})'"
-_LINE = r"//[^\n]*"
-_CSS = (r"\\.", _STRING, r"'(?:[^'\\\n]++|\\.)*+'", r"""\((?<=[uU][rR][lL]\()[^"')\n]*+""", r"/\*")
-_C = (_ESCAPE, _STRING, _CHARACTER, r"//(?:[^\\\n]++|\\+.)*+", r"/\*")
+LINE_COMMENT = r"//[^\n]*"
+# Pygments misses the comments after many SCSS statements.
+_CSS = (r"\\.", DOUBLE_QUOTED, SINGLE_QUOTED, r"""\((?<=[uU][rR][lL]\()[^"')\n]*+""", r"/\*")
+_C = (_ESCAPE, DOUBLE_QUOTED, _CHARACTER, r"//(?:[^\\\n]++|\\+.)*+", r"/\*")
 
 TOKENS = {
     "css": _CSS,
-    "scss": (*_CSS, _LINE),
-    "less": (*_CSS, _LINE),
+    "scss": (*_CSS, LINE_COMMENT),
+    "less": (*_CSS, LINE_COMMENT),
     "c": _C,
     "cpp": (r'"(?<=R")(?P<fence>[^\s()\\"]{0,16})\(.*?(?:\)(?P=fence)"|(?P<unclosed>\Z))', *_C),
-    "java": (r'"""(?:[^"\\]++|\\.?|"(?!""))*+(?:"""|(?P<unclosed>\Z))', _ESCAPE, _STRING, _CHARACTER, _LINE, r"/\*"),
+    "java": (
+        r'"""(?:[^"\\]++|\\.?|"(?!""))*+(?:"""|(?P<unclosed>\Z))',
+        _ESCAPE,
+        DOUBLE_QUOTED,
+        _CHARACTER,
+        LINE_COMMENT,
+        r"/\*",
+    ),
     "rust": (
         r'"(?:(?<=\br")|(?<=\b[bc]r"))[^"]*+"',
         r'#(?<=r#)(?P<fence>#{0,254})".*?(?:"#(?P=fence)|(?P<unclosed>\Z))',
-        _STRING,
+        DOUBLE_QUOTED,
         # Over several lines, only what follows tells a string from a stray quote and the start of the next string.
         r'"(?:[^"\\]++|\\.)*+"(?=\s*+(?:[,;.)\]}=|]|/[/*]|$)|\s)',
         _ESCAPE,
         _CHARACTER,
-        _LINE,
+        LINE_COMMENT,
         r"/\*",
     ),
 }

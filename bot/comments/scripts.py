@@ -2,9 +2,10 @@
 
 import re
 
+from fessup.bot.comments.literals import DOUBLE_QUOTED, LINE_COMMENT, SINGLE_QUOTED
 from fessup.bot.comments.span import Span
 
-_TOKEN = r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|"|'|`|/"""
+_TOKEN = "|".join((LINE_COMMENT, r"/\*.*?(?:\*/|\Z)", DOUBLE_QUOTED, SINGLE_QUOTED, *"\"'`/"))
 _JSX = r"|<(?<![\w)\]]<)[A-Za-z_$>]|<(?<=\breturn<)"
 SCRIPTS = {"javascript": _TOKEN + _JSX, "typescript": _TOKEN}
 

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
@@ -17,7 +16,7 @@ from fessup.model.errors import FessupError
 from fessup.model.inputs import Row, batches
 from fessup.model.kinds import Task
 from fessup.model.scorer import Score, highest
-from fessup.model.training.fit import has_bfloat16, inputs_for
+from fessup.model.training.fit import has_bfloat16, identity, inputs_for
 
 BATCH_TOKENS = 1536
 
@@ -40,8 +39,7 @@ class Job:
 
     def once(self, name: str, inputs: object, run: Callable[[Path], Any]) -> Any:
         """What `run` returns, kept as JSON for as long as `inputs` stay the same. `run` is given a checkpoint."""
-        identity = sha256(repr((self.encoder, self.seed, inputs)).encode()).hexdigest()[:12]
-        result = self.checkpoints / f"{name}-{identity}.json"
+        result = self.checkpoints / f"{name}-{identity((self.encoder, self.seed, inputs))}.json"
         if not result.exists():
             checkpoint, partial = result.with_suffix(".safetensors"), result.with_suffix(".partial")
             partial.write_text(json.dumps(run(checkpoint)), encoding="utf-8")

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -139,6 +140,11 @@ def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def identity(inputs: object) -> str:
+    """Part of a checkpoint's name, so that a job with other labels or settings does not resume from it."""
+    return sha256(repr(inputs).encode()).hexdigest()[:12]
 
 
 def _save(checkpoint: Path, network: nn.Module, optimizer: torch.optim.AdamW, done: int) -> None:

@@ -1,7 +1,6 @@
 """A large encoder that learns debt from the labels. It is too slow to ship, so it teaches the networks that are."""
 
 from collections.abc import Sequence
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from fessup.model.kinds import KINDS, Task
 from fessup.model.network import WordAttention, weighted_sum
 from fessup.model.progress import counting
 from fessup.model.scorer import Score
-from fessup.model.training.fit import has_bfloat16, inputs_for, save_whole
+from fessup.model.training.fit import has_bfloat16, identity, inputs_for, save_whole
 
 BATCH_TOKENS = 1024
 BATCHES_PER_CHECKPOINT = 100
@@ -78,8 +77,7 @@ def opinions(teacher: Teacher, rows: Sequence[Row], checkpoints: Path) -> list[S
 
 @torch.inference_mode()
 def _outputs(teacher: Teacher, groups: list[list[Row]], checkpoints: Path) -> dict[str, Tensor]:
-    identity = sha256(repr([[row.ids for row in group] for group in groups]).encode()).hexdigest()[:12]
-    checkpoint = checkpoints / f"{identity}.safetensors"
+    checkpoint = checkpoints / f"{identity([[row.ids for row in group] for group in groups])}.safetensors"
     if not checkpoint.exists():
         outputs = enumerate(teacher("debt", *inputs_for(teacher, group)) for group in groups)
         save_whole({f"{number}/{at}": pair[at] for number, pair in outputs for at in (0, 1)}, checkpoint)

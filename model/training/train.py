@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from hashlib import sha256
 from pathlib import Path
 
 import torch
@@ -18,7 +17,7 @@ from fessup.model.training.calibrate import UNCALIBRATED, Stages, calibrate
 from fessup.model.training.corpus import read_corpus, read_held_out, read_training_labels
 from fessup.model.training.examples import HeldOut, Pair, examples, untagged, usable
 from fessup.model.training.export import export
-from fessup.model.training.fit import Example, Schedule, fit
+from fessup.model.training.fit import Example, Schedule, fit, identity
 from fessup.model.training.maldonado import read_maldonado
 from fessup.model.training.pretrained import new_screen, start_from
 from fessup.model.training.teacher import Teacher, opinions
@@ -40,15 +39,14 @@ class Job:
     device: str
 
     def checkpoint(self, name: str, *inputs: object) -> Path:
-        """A checkpoint belongs to one job: other labels or settings must not resume from it."""
-        return self.checkpoints / f"{name}-{sha256(repr(inputs).encode()).hexdigest()[:12]}.safetensors"
+        return self.checkpoints / f"{name}-{identity(inputs)}.safetensors"
 
 
 def train(job: Job) -> weights_folder.Weights:
     labels = read_training_labels(job.data)
-    test_sets = read_held_out(job.data, job.clones)
     if not labels:
         raise FessupError(f"{job.data} has no train*.jsonl.gz with labels in it; point --data at model/labels")
+    test_sets = read_held_out(job.data, job.clones)
     held_out = HeldOut([row for rows in test_sets.values() for row in rows])
     java, corpus = read_maldonado(job.clones), read_corpus(labels, job.clones)
     pairs = usable(corpus.labelled, held_out)
@@ -79,8 +77,9 @@ class _Student:
         gentle = replace(brief, encoder_rate=1.5e-4, head_rate=5e-4, batches_per_step=2)
         self.learn("full", hard, gentle)
 
-        suspects, dismissed = teaching.sifted(self.scorer(), unlabelled, seed)
-        suspects = teaching.by_suspicion(self.scorer(), "full", suspects)
+        scorer = self.scorer()
+        suspects, dismissed = teaching.sifted(scorer, unlabelled, seed)
+        suspects = teaching.by_suspicion(scorer, "full", suspects)
         short = [text for text in near_the_line if 10 < len(text) <= teaching.LONGEST_UNLABELLED]
         questions = [
             *suspects[:SUSPECTS_FOR_TEACHER],
@@ -92,8 +91,9 @@ class _Student:
         others = [one for one in hard if one.task != "debt" or one.target is None]
         self.learn("full", [*debt, *others, *taught], replace(gentle, epochs=epochs))
 
-        rest = self.scorer().run("full", "debt", [*suspects[SUSPECTS_FOR_TEACHER:], *dismissed])
-        unhelpful = teaching.unhelpful_scores(self.scorer(), unlabelled, seed)
+        scorer = self.scorer()
+        rest = scorer.run("full", "debt", [*suspects[SUSPECTS_FOR_TEACHER:], *dismissed])
+        unhelpful = teaching.unhelpful_scores(scorer, unlabelled, seed)
         taught += [*teaching.imitations("debt", rest), *teaching.imitations("unhelpful", unhelpful)]
         torch.manual_seed(seed)
         with new_screen(self.networks["full"]) as self.networks["screen"]:
