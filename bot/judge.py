@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from fessup.bot.comments import phrases
@@ -45,6 +46,8 @@ _NOT_UNHELPFUL = Verdict(0.0, "vague", ())
 
 
 class Judge:
+    """Evidence takes time to find, so only a score of `explained` or more comes with it."""
+
     def __init__(self, device: str = "auto", weights: Weights | None = None) -> None:
         self._device = resolve(device) if device == "cuda" else device
         self._weights = weights or Weights()
@@ -64,32 +67,33 @@ class Judge:
     def ask(self, task: Task, comments: Sequence[Comment]) -> list[Verdict]:
         return self.debt(comments) if task == "debt" else self.unhelpful(comments)
 
-    def debt(self, comments: Sequence[Comment]) -> list[Verdict]:
+    def debt(self, comments: Sequence[Comment], explained: float = LEAST_WITH_EVIDENCE) -> list[Verdict]:
         """Reads the text alone, so that no edit to code can change the count."""
         asked = list(dict.fromkeys((comment.text, comment.tag) for comment in comments if _may_be_debt(comment)))
         certain = {index for index, (_, tag) in enumerate(asked) if tag}
         scores = self.scorer.debt([text for text, _ in asked], certain) if asked else []
-        verdicts = {key: self._debt_verdict(*key, score) for key, score in zip(asked, scores, strict=True)}
+        verdicts = {key: self._debt_verdict(*key, score, explained) for key, score in zip(asked, scores, strict=True)}
         return [verdicts[one.text, one.tag] if _may_be_debt(one) else _NOT_DEBT for one in comments]
 
-    def unhelpful(self, comments: Sequence[Comment]) -> list[Verdict]:
+    def unhelpful(self, comments: Sequence[Comment], explained: float = LEAST_WITH_EVIDENCE) -> list[Verdict]:
         keys = [comment._replace(line=0, end_line=0, without=None) for comment in comments]
         ruled = {key: _unhelpful_by_rule(key) for key in dict.fromkeys(keys)}
         asked = [key for key, verdict in ruled.items() if verdict is None]
         scores = self.scorer.unhelpful(asked) if asked else []
-        verdicts = {key: self._unhelpful_verdict(key, score) for key, score in zip(asked, scores, strict=True)}
+        verdicts = {key: self._unhelpful_verdict(key, one, explained) for key, one in zip(asked, scores, strict=True)}
         return [ruled[key] or verdicts[key] for key in keys]
 
-    def _debt_verdict(self, text: str, tag: str | None, score: "Score") -> Verdict:
+    def _debt_verdict(self, text: str, tag: str | None, score: "Score", explained: float) -> Verdict:
         kind = _likeliest(zip(KINDS["debt"], score.kinds, strict=True))
         if tag:
             # The labels hold too little documentation debt for the networks to learn that kind.
             return Verdict(1.0, "docs" if _ASKS_FOR_DOCS.match(text) else kind, _marker(text, tag))
-        if score.probability < phrases.SCORE and (phrase := phrases.stock_phrase(text)):
+        probability = round(score.probability, 4)
+        if probability < phrases.SCORE and (phrase := phrases.stock_phrase(text)):
             return Verdict(phrases.SCORE, kind, (phrase,))
-        return Verdict(round(score.probability, 4), kind, self._evidence(text, score))
+        return Verdict(probability, kind, self._evidence(text, score) if probability >= explained else ())
 
-    def _unhelpful_verdict(self, comment: Comment, score: "Score") -> Verdict:
+    def _unhelpful_verdict(self, comment: Comment, score: "Score", explained: float) -> Verdict:
         kinds = dict(zip(KINDS["unhelpful"], score.kinds, strict=True))
         # Conventions demand documentation and headings, and a task is worth keeping however plain.
         if comment.role != "plain" or comment.tag:
@@ -97,12 +101,10 @@ class Judge:
         if _only_looks_like_code(comment):
             del kinds["dead"]
         probability = round(score.probability * sum(kinds.values()), 4)
-        return Verdict(probability, _likeliest(kinds.items()), self._evidence(comment.text, score))
+        evidence = self._evidence(comment.text, score) if probability >= explained else ()
+        return Verdict(probability, _likeliest(kinds.items()), evidence)
 
     def _evidence(self, text: str, score: "Score") -> tuple[str, ...]:
-        if score.probability < LEAST_WITH_EVIDENCE:
-            return ()
-
         from fessup.model import evidence
 
         return evidence.phrases(
@@ -144,4 +146,4 @@ def _marker(text: str, tag: str) -> tuple[str, ...]:
 
 
 def _likeliest(kinds: Iterable[tuple[str, float]]) -> str:
-    return max(kinds, key=lambda kind: kind[1])[0]
+    return max(kinds, key=itemgetter(1))[0]

@@ -12,11 +12,13 @@ from fessup.bot.settings import Settings
 def score(spots: list[Spot], judge: Judge, settings: Settings) -> tuple[Scores, Scores]:
     spots = [spot for spot in spots if not spot.is_suppressed]
     comments = [spot.comment for spot in spots]
-    debt = dict(zip(spots, judge.debt(comments), strict=True))
-    unhelpful = dict(zip(spots, judge.unhelpful(comments), strict=True))
+    least_debt = settings.debt_threshold or DEBT_THRESHOLD
+    least_unhelpful = settings.unhelpful_threshold or UNHELPFUL_THRESHOLD
+    debt = dict(zip(spots, judge.debt(comments, least_debt), strict=True))
+    unhelpful = dict(zip(spots, judge.unhelpful(comments, least_unhelpful), strict=True))
     return (
-        Scores("debt", debt, settings.debt_threshold or DEBT_THRESHOLD, settings.ignore_kinds),
-        Scores("unhelpful", unhelpful, settings.unhelpful_threshold or UNHELPFUL_THRESHOLD, settings.ignore_kinds),
+        Scores("debt", debt, least_debt, settings.ignore_kinds),
+        Scores("unhelpful", unhelpful, least_unhelpful, settings.ignore_kinds),
     )
 
 

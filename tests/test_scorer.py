@@ -123,3 +123,12 @@ def test_integer_products_cannot_overflow_without_vnni():
 
 def test_the_weights_fit_in_plain_git():
     assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 35_000_000
+
+
+def test_a_finding_has_evidence_at_any_threshold(repo, fessup, monkeypatch):
+    repo.write({"a.py": "# The rate is read from the settings file\nrun()\n"})
+    monkeypatch.chdir(repo.path)
+    thresholds = ("--debt-threshold", "0.0001", "--unhelpful-threshold", "1")
+    (finding,) = fessup("scan", *thresholds, "--format", "json").json["findings"]
+    assert finding["score"] < 0.1
+    assert finding["evidence"]

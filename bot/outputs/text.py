@@ -1,10 +1,11 @@
 """The report for a terminal, in the manner of a compiler."""
 
 import os
-import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from string import ascii_letters, digits
+from unicodedata import east_asian_width
 
 from fessup.bot import __version__
 from fessup.bot.outputs.plain import inert
@@ -15,6 +16,7 @@ Paint = Callable[[str, str], str]
 _BOLD, _DIM, _RED, _GREEN, _YELLOW, _MARK = "1", "2", "1;31", "1;32", "1;33", "1;4;35"
 _MOST_LINES = 4
 _WIDTH = 160
+_IN_A_WORD = frozenset(ascii_letters + digits)
 _ROUTINE_SKIPS = {"excluded", "not included", "vendored", "generated", "minified", "symbolic link", "submodule"}
 
 
@@ -47,38 +49,49 @@ def _finding(finding: Finding, paint: Paint) -> Iterator[str]:
 def _quoted(finding: Finding, paint: Paint) -> Iterator[str]:
     """The comment's first line and those with evidence. Without colour, carets do the highlighting."""
     phrases = {inert(part.strip()) for each in finding.evidence for part in each.split("\n") if part.strip()}
-    choices = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True))) or "(?!)"
-    evidence = re.compile(rf"(?<![A-Za-z0-9])(?:{choices})(?![A-Za-z0-9])")
     lines = [inert(line) for line in finding.text.split("\n") if line.strip()]
-    ranked = sorted(range(len(lines)), key=lambda row: row > 0 and not evidence.search(lines[row]))
+    ranked = sorted(range(len(lines)), key=lambda row: row > 0 and not _places(lines[row], phrases))
     gutter = paint("  |", _DIM)
     for row in sorted(ranked[:_MOST_LINES]):
-        line = _clipped(lines[row], evidence)
-        marked = evidence.sub(lambda found: paint(found[0], _MARK), line)
-        yield f"{gutter} {marked}"
-        if marked == line and (carets := _carets(line, evidence)):
+        line = _clipped(lines[row], phrases)
+        marked, carets, position = "", "", 0
+        for start, end in _places(line, phrases):
+            marked += line[position:start] + paint(line[start:end], _MARK)
+            carets += " " * _columns(line[position:start]) + "^" * _columns(line[start:end])
+            position = end
+        yield f"{gutter} {marked}{line[position:]}"
+        if carets and marked == line[:position]:
             yield f"{gutter} {carets}"
     if len(lines) > _MOST_LINES:
         yield f"{gutter} ({_count(len(lines) - _MOST_LINES, 'more line')})"
 
 
-def _clipped(line: str, evidence: re.Pattern[str]) -> str:
-    found = evidence.search(line)
-    start = max(0, found.start() - _WIDTH // 2) if found and found.end() > _WIDTH else 0
+def _places(line: str, phrases: set[str]) -> list[tuple[int, int]]:
+    """Where the phrases stand as whole words. Compiling a pattern for each finding would take far longer."""
+    ends: dict[int, int] = {}
+    for phrase in sorted(phrases, key=len):
+        start = -1
+        while (start := line.find(phrase, start + 1)) >= 0:
+            end = start + len(phrase)
+            if _IN_A_WORD.isdisjoint(line[start - 1 : start] + line[end : end + 1]):
+                ends[start] = end
+    places: list[tuple[int, int]] = []
+    for start in sorted(ends):
+        if not places or start >= places[-1][1]:
+            places.append((start, ends[start]))
+    return places
+
+
+def _clipped(line: str, phrases: set[str]) -> str:
+    if len(line) <= _WIDTH:
+        return line
+    first, end = next(iter(_places(line, phrases)), (0, 0))
+    start = max(0, first - _WIDTH // 2) if end > _WIDTH else 0
     return "..." * (start > 0) + line[start : start + _WIDTH] + "..." * (len(line) > start + _WIDTH)
 
 
-def _carets(line: str, evidence: re.Pattern[str]) -> str:
-    carets = ""
-    for found in evidence.finditer(line):
-        carets = carets.ljust(_columns(line[: found.start()])) + "^" * _columns(found[0])
-    return carets
-
-
 def _columns(text: str) -> int:
-    from unicodedata import east_asian_width
-
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+    return len(text) if text.isascii() else sum(2 if east_asian_width(each) in "WF" else 1 for each in text)
 
 
 def _remarks(report: Report) -> Iterator[str]:

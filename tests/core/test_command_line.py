@@ -61,6 +61,19 @@ def test_a_long_comment_is_cut_down_to_its_evidence():
     assert len(shown) < 600
 
 
+@pytest.mark.parametrize(
+    ("line", "evidence", "carets"),
+    [
+        ("know now, nowhere now", ("now",), "     ^^^          ^^^"),
+        ("for now for ever", ("for", "for now", "now"), "^^^^^^^ ^^^"),
+        ("税率 hack (a.b)", ("hack", "(a.b)"), "     ^^^^ ^^^^^"),
+    ],
+)
+def test_carets_stand_under_the_longest_whole_phrases(line, evidence, carets):
+    shown = text.render(Report((finding(text=line, evidence=evidence),), "weights"))
+    assert shown.split("\n")[1:3] == [f"  | {line}", f"  | {carets}"]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_colour_only_on_a_terminal(monkeypatch, no_color):
