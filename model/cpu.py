@@ -37,6 +37,8 @@ class CpuRunner:
             options.intra_op_num_threads = 1
             # A plan is kept for each shape of batch, and few shapes recur.
             options.enable_mem_pattern = False
+            # The further levels take longer to apply than they save.
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
             options.log_severity_level = 3
             used = [tensor for tensor in self._tensors if f"<{tensor}>".encode() in graph]
             values = [onnxruntime.OrtValue.ortvalue_from_numpy(self._tensors[tensor]) for tensor in used]

@@ -15,10 +15,12 @@ from tokenizers import Tokenizer
 from fessup.model.inputs import CLS, SEP, TRAITS
 from fessup.model.kinds import KINDS, Task
 from fessup.model.network import Network
+from fessup.model.training.folding import folded
 from fessup.model.weights_folder import SCALE, TENSORS, TOKENIZER, TRANSPOSED, graph_file
 
 Tensors = dict[str, NDArray[Any]]
 
+OPSET = 20
 LEAST_TO_QUANTISE = 10_000
 # Below this size, quantising a product's other side costs more time than the integer product saves.
 LEAST_FOR_INTEGER_PRODUCT = 100_000
@@ -74,7 +76,7 @@ def _trace(network: Network, task: Task) -> onnx.ModelProto:
             input_names=["ids", "traits"],
             output_names=["logits", "attention"],
             dynamic_axes={"ids": {0: "rows", 1: "tokens"}, "traits": {0: "rows"}},
-            opset_version=20,
+            opset_version=OPSET,
             # Folding would lose the names that tie the graph to the stored tensors.
             do_constant_folding=False,
             dynamo=False,
@@ -106,7 +108,7 @@ def _graph(prefix: str, network: Network, task: Task, tensors: Tensors) -> onnx.
             node.ClearField("name")
             editor.nodes.append(node)
     nodes, initializers = editor.needed_for([output.name for output in model.graph.output])
-    graph = helper.make_graph(nodes, task, model.graph.input, model.graph.output, initializers)
+    graph = folded(helper.make_graph(nodes, task, model.graph.input, model.graph.output, initializers), OPSET)
     operators = [*model.opset_import, helper.make_opsetid("com.microsoft", 1)]
     return helper.make_model(graph, opset_imports=operators, ir_version=model.ir_version)
 
