@@ -25,7 +25,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     # A run makes many objects and hardly any cycles, so looking for them, at exit too, only costs time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     try:
         # Output that is piped on Windows would otherwise be in a code page that lacks most characters.

@@ -89,7 +89,7 @@ def _start_worker() -> None:
     Thread(target=end_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Parsing makes many objects and hardly any cycles.
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
     # The main process loads and runs the model, which takes longest, so the workers give way to it.
     if hasattr(os, "nice"):
         os.nice(5)

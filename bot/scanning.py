@@ -20,7 +20,7 @@ from fessup.model.progress import counting
 
 # A small first batch has the model load while the workers still parse.
 _FIRST_BATCH = 20
-_BATCH = 4000
+_BATCH = 12_000
 
 
 @dataclass(slots=True)

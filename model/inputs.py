@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import chain, groupby
+from operator import iadd
 from typing import NamedTuple, Protocol
 
 from tokenizers import Tokenizer
@@ -72,8 +73,8 @@ def tokenize(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]]:
     ids = _met_by(tokenizer)
     if len(ids) > WORDS_REMEMBERED:
         ids.clear()
-    ids.update(_encoded(tokenizer, set(chain.from_iterable(split)).difference(ids)))
-    return [list(chain.from_iterable(map(ids.__getitem__, each))) for each in split]
+    ids.update(_encoded(tokenizer, set[str]().union(*split).difference(ids)))
+    return [reduce(iadd, map(ids.__getitem__, each), []) for each in split]
 
 
 def _encoded(tokenizer: Tokenizer, words: set[str]) -> Iterator[tuple[str, list[int]]]:

@@ -32,7 +32,6 @@ class Score(NamedTuple):
 class Scorer:
     def __init__(self, weights: Weights, device: str) -> None:
         files = weights.read_all()
-        self.tokenizer: Tokenizer = Tokenizer.from_buffer(files[TOKENIZER])
         self.stages = weights.manifest["stages"]
         self.runner: Runner
         if device == "cuda":
@@ -43,6 +42,7 @@ class Scorer:
             from fessup.model.cpu import CpuRunner
 
             self.runner = CpuRunner(files)
+        self.tokenizer: Tokenizer = Tokenizer.from_buffer(files[TOKENIZER])
 
     def debt(self, texts: Sequence[str], certain: Collection[int] = ()) -> list[Score]:
         """`certain` indexes the texts that are known to be debt, whose kind the screen alone can tell."""
