@@ -21,7 +21,7 @@ def add_to(commands: Commands) -> None:
     command.add_argument("--checkpoints", type=Path, metavar="FOLDER", help="Default: beside --out.")
     command.add_argument("--encoder", default=ENCODER, help="A BERT from sentence-transformers. Default: %(default)s.")
     command.add_argument("--teacher", default=TEACHER, help="A larger one, with its vocabulary. Default: %(default)s.")
-    command.add_argument("--epochs", type=positive, default=2, help="Default: %(default)s.")
+    command.add_argument("--epochs", type=positive, default=3, help="Default: %(default)s.")
     command.add_argument("--seed", type=int, default=0, help="Default: %(default)s.")
     add_corpus(command)
     add_device(command)

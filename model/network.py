@@ -75,11 +75,10 @@ class Layer(nn.Module):
         self.attention_norm = nn.LayerNorm(width, eps=1e-12)
         self.expand, self.contract = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
         self.norm = nn.LayerNorm(width, eps=1e-12)
-        self.dropout = nn.Dropout(DROPOUT)
 
     def forward(self, tokens: Tensor) -> Tensor:
-        tokens = self.attention_norm(tokens + self.dropout(self.attention(tokens)))
-        output: Tensor = self.norm(tokens + self.dropout(self.contract(functional.gelu(self.expand(tokens)))))
+        tokens = self.attention_norm(tokens + self.attention(tokens))
+        output: Tensor = self.norm(tokens + self.contract(functional.gelu(self.expand(tokens))))
         return output
 
 
@@ -89,7 +88,7 @@ class Convolution(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.mix = nn.Linear(3 * width, width)
-        self.dropout = nn.Dropout(2 * DROPOUT)
+        self.dropout = nn.Dropout(DROPOUT)
 
     def forward(self, tokens: Tensor) -> Tensor:
         padded = functional.pad(self.dropout(tokens), (0, 0, 1, 1))
@@ -117,7 +116,7 @@ class Hatd(nn.Module):
 
     waves: Tensor
 
-    def __init__(self, width: int, outputs: int, hidden: int = 128) -> None:
+    def __init__(self, width: int, outputs: int, hidden: int) -> None:
         super().__init__()
         self.lstm = nn.LSTM(width, hidden, num_layers=2, bidirectional=True, batch_first=True, dropout=DROPOUT)
         self.word_attention = WordAttention(2 * hidden, hidden)
@@ -154,24 +153,35 @@ class Pool(nn.Module):
 
 
 class Network(nn.Module):
-    """One encoder with a head for each task. A task reads the encoder only as deep as it needs."""
+    """One embedding, with layers and a head for each task."""
 
-    def __init__(self, vocabulary: int, width: int, depths: dict[Task, int], heads: int = 0) -> None:
-        """With no attention `heads` it is the small convolutional screen."""
+    def __init__(
+        self, vocabulary: int, width: int, depths: dict[Task, int], heads: int = 0, lstm: int = 128, apart: bool = False
+    ) -> None:
+        """With no attention `heads` it is the convolutional screen. Unless `apart`, the tasks share the first layers.
+
+        The defaults are what a stored shape means by leaving a key out.
+        """
         super().__init__()
-        self.depths = depths
         self.shape = {"vocabulary": vocabulary, "width": width, "depths": depths, "heads": heads}
+        self.shape |= {"lstm": lstm, "apart": apart}
+        self._depths, self._firsts = depths, {"debt": 0, "unhelpful": depths["debt"] if apart else 0}
         self.embedding = Embedding(vocabulary, width)
-        self.layers = nn.ModuleList(
-            Layer(width, heads) if heads else Convolution(width) for _ in range(max(depths.values()))
-        )
-        self.debt = (Hatd if heads else Pool)(width, 1 + len(KINDS["debt"]))
+        depth = max(self._firsts[task] + depths[task] for task in KINDS)
+        self.layers = nn.ModuleList(Layer(width, heads) if heads else Convolution(width) for _ in range(depth))
+        outputs = 1 + len(KINDS["debt"])
+        self.debt = Hatd(width, outputs, lstm) if heads else Pool(width, outputs)
         self.unhelpful = Pool(width, 1 + len(KINDS["unhelpful"]))
+
+    def parts_of(self, task: Task) -> nn.ModuleList:
+        """The task's layers, then its head."""
+        return nn.ModuleList([*list(self.layers)[self._firsts[task] :][: self._depths[task]], getattr(self, task)])
 
     def forward(self, task: Task, ids: Tensor, traits: Tensor) -> tuple[Tensor, Tensor]:
         """The task's logit followed by one for each kind, and each token's attention."""
+        *layers, head = self.parts_of(task)
         tokens = self.embedding(ids, traits, has_code=task != "debt")
-        for layer in self.layers[: self.depths[task]]:
+        for layer in layers:
             tokens = layer(tokens)
-        logits, attention = (self.debt if task == "debt" else self.unhelpful)(tokens, ids)
+        logits, attention = head(tokens, ids)
         return logits.float(), attention

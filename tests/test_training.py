@@ -16,7 +16,7 @@ from fessup.model.inputs import CLS, SEP, TRAITS, Row
 from fessup.model.network import Network
 from fessup.model.training import fit as fitting
 from fessup.model.training import maldonado, variations
-from fessup.model.training.corpus import Label, read_comments, read_labels
+from fessup.model.training.corpus import Label, read_comments, read_labels, read_messages
 from fessup.model.training.examples import HeldOut, examples, usable
 from fessup.model.training.fit import Example, Schedule, fit
 from fessup.model.training.teacher import Teacher
@@ -135,3 +135,13 @@ def test_an_interrupted_run_ends_with_the_same_weights(tmp_path, monkeypatch):
         run("resumed")
     torch.testing.assert_close(run("resumed"), whole, rtol=0, atol=0)
     assert len(calls) == 13 + 24 - 10
+
+
+def test_prose_is_the_whole_sentences_up_to_the_commit_with_most_labels(tmp_path, repo):
+    clone = repo.create(tmp_path / "a+b")
+    commits = []
+    for message in ("Add a cache\n\nIt is slow. We can\nmend that later.\n* drop the lock", "Why?", "Too new."):
+        clone.git("commit", "--allow-empty", "-m", message)
+        commits.append(clone.git("rev-parse", "HEAD"))
+    labels = [Label("a/b", commits[at], "a.py", 1, 1, "python", None, False) for at in (2, 1, 1, 0)]
+    assert list(variations.prose(read_messages(labels, tmp_path))) == ["Why?", "It is slow.", "We can mend that later."]

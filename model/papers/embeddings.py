@@ -13,6 +13,7 @@ from fessup.model.network import POSITIONS, Hatd, Network
 from fessup.model.papers.runs import inferring, tensors
 
 ONE_HOT_WIDTH = 64
+LSTM_WIDTH = 128
 LENGTHS = (8, 12, 16, 20, 26, 34, 48, 66, 96, POSITIONS)
 PAD = SPECIAL_TOKENS.index("[PAD]")
 
@@ -39,7 +40,7 @@ class Frozen:
         with inferring(self._encoder):
             for batch, ids, traits in tensors(self._encoder, new):
                 layers = [self._encoder.embedding(ids, traits)]
-                for layer in self._encoder.layers:
+                for layer in self._encoder.parts_of("debt")[:-1]:
                     layers.append(layer(layers[-1]))
                 keys = [tuple(padded(row).ids) for row in batch]
                 vectors = functional.pad(torch.stack(layers).mean(0), (0, 0, 0, len(keys[0]) - ids.shape[1]))
@@ -64,7 +65,7 @@ class Head(nn.Module):
     def __init__(self, embed: Embed, width: int) -> None:
         super().__init__()
         self.embed = embed
-        self.debt = Hatd(width, 1 + len(KINDS["debt"]))
+        self.debt = Hatd(width, 1 + len(KINDS["debt"]), LSTM_WIDTH)
 
     def forward(self, task: Task, ids: Tensor, traits: Tensor) -> tuple[Tensor, Tensor]:
         tokens = self.embed(ids)

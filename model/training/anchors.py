@@ -10,13 +10,14 @@ from sklearn.linear_model import Ridge
 from fessup.model.inputs import Row
 from fessup.model.kinds import Task
 from fessup.model.scorer import Score, Scorer
+from fessup.model.training.teaching import by_suspicion
 
 MOST_EXPECTED_SHIFT = 0.15
 
 
 def varied(scorer: Scorer, task: Task, rows: Sequence[Row], most: int, chance: random.Random) -> list[Row]:
     """Half are those that the screen suspects most. A plain sample would hold hardly any finding."""
-    ranked = [score.row for score in sorted(scorer.run("screen", task, rows), key=lambda score: -score.probability)]
+    ranked = by_suspicion(scorer, "screen", task, rows)
     suspect, rest = ranked[: most // 2], ranked[most // 2 :]
     return suspect + chance.sample(rest, min(len(rest), most - len(suspect)))
 

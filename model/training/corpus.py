@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -96,13 +96,29 @@ def _files(labels: list[Label], clones: Path) -> Iterator[tuple[list[Label], lis
                 yield rows, extract(path, decode(read(commit, path)))
 
 
+def read_messages(labels: list[Label], clones: Path) -> Iterator[str]:
+    """The commit messages of each repository, up to the commit that has most of its labels."""
+    commits = Counter((label.repo, label.commit) for label in labels)
+    for repo, commit in dict(reversed([place for place, _ in commits.most_common()])).items():
+        with _clone(clones, repo) as clone:
+            log = clone.git.log("-z", "--format=%B", "--no-show-signature", commit, "--", stdout_as_string=False)
+        yield from decode(log).split("\0")
+
+
 @contextmanager
 def open_clone(clones: Path, repo: str) -> Iterator[Callable[[str, str], bytes]]:
-    """Reads a path at a commit. The clone of `a/b` is the folder `a+b`."""
+    """Reads a path at a commit."""
+    with _clone(clones, repo) as clone:
+        yield lambda commit, path: clone.git.get_object_data(f"{commit}:{path}")[3]
+
+
+@contextmanager
+def _clone(clones: Path, repo: str) -> Iterator[Repo]:
+    """The clone of `a/b` is the folder `a+b`."""
     folder = clones / repo.replace("/", "+")
     try:
         with Repo(folder) as clone:
-            yield lambda commit, path: clone.git.get_object_data(f"{commit}:{path}")[3]
+            yield clone
     except (GitError, ValueError) as error:
         fix = f"git clone --mirror https://github.com/{repo} {folder}"
         raise FessupError(f"{folder} is not a full clone of {repo}; run: {fix}") from error

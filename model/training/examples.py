@@ -14,6 +14,9 @@ from fessup.model.training.fit import Example
 
 Pair = tuple[Label, Comment]
 
+UNTAGGED_SHARE = 0.4
+"""A task without its tag reads much like a plain comment that says what the next line does."""
+
 _AFTER_MARKER = re.compile(r"^\s?(?:\([^)]*\))?[\s:,.!-]*")
 
 
@@ -69,7 +72,8 @@ def _debt(tokenizer: Tokenizer, pairs: Sequence[Pair]) -> Iterator[Example]:
             # The rule decides tagged comments. Learning them as debt would teach that `todo list` is debt.
             yield Example("debt", row, None, label.debt)
         elif label.debt or label.quality is None:
-            yield Example("debt", row, _target(bool(label.debt), label.unsure), label.debt, focus=focus)
+            share = UNTAGGED_SHARE if label.untagged else 1.0
+            yield Example("debt", row, _target(bool(label.debt), label.unsure), label.debt, share, focus)
         else:
             # Where quality was labelled too, `unsure` is nearly always about quality.
             yield Example("debt", row, 0.0)

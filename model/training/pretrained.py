@@ -14,6 +14,7 @@ from fessup.model.inputs import SPECIAL_TOKENS
 from fessup.model.kinds import Task
 from fessup.model.network import POSITIONS, Network
 
+LSTM_WIDTH = 64
 SCREEN_WIDTH = 64
 SCREEN_DEPTHS: dict[Task, int] = {"debt": 2, "unhelpful": 4}
 
@@ -42,7 +43,7 @@ def start_from(encoder: str, depths: dict[Task, int]) -> tuple[Tokenizer, Networ
     weights: dict[str, Tensor] = bert.state_dict()
     vectors = weights["embeddings.word_embeddings.weight"][[original[word] for word in words]]
 
-    full = Network(len(words), bert.config.hidden_size, depths, bert.config.num_attention_heads)
+    full = Network(len(words), bert.config.hidden_size, depths, bert.config.num_attention_heads, LSTM_WIDTH, apart=True)
     state = {
         "embedding.words.weight": vectors,
         "embedding.positions.weight": weights["embeddings.position_embeddings.weight"][:POSITIONS],
@@ -52,9 +53,9 @@ def start_from(encoder: str, depths: dict[Task, int]) -> tuple[Tokenizer, Networ
     }
     for part in ("weight", "bias"):
         state[f"embedding.norm.{part}"] = weights[f"embeddings.LayerNorm.{part}"]
-        for index in range(len(full.layers)):
+        for index, level in enumerate([*range(depths["debt"]), *range(depths["unhelpful"])]):
             for ours, theirs in _LAYER_PARTS.items():
-                state[f"layers.{index}.{ours}.{part}"] = weights[f"encoder.layer.{index}.{theirs}.{part}"]
+                state[f"layers.{index}.{ours}.{part}"] = weights[f"encoder.layer.{level}.{theirs}.{part}"]
     # An echoed word starts out visibly different, or the network would be slow to notice the signal.
     state["embedding.sides.weight"][1::2] += 0.02 * torch.randn(bert.config.hidden_size)
     full.load_state_dict(state, strict=False)
@@ -74,7 +75,7 @@ def start_from(encoder: str, depths: dict[Task, int]) -> tuple[Tokenizer, Networ
 def new_screen(full: Network) -> Iterator[Network]:
     """Until the block ends, its word vectors are a function of the full network's, so a word teaches its synonyms."""
     vectors = full.embedding.words.weight.detach().cpu()
-    screen = Network(len(vectors), SCREEN_WIDTH, SCREEN_DEPTHS)
+    screen = Network(len(vectors), SCREEN_WIDTH, SCREEN_DEPTHS, apart=True)
     screen.embedding.stems.copy_(full.embedding.stems)
     table, derived = screen.embedding.words, _DerivedWords(vectors)
     screen.embedding.add_module("words", derived)
@@ -90,7 +91,7 @@ class _DerivedWords(nn.Module):
         super().__init__()
         centred = vectors - vectors.mean(0)
         self.register_buffer("vectors", centred / centred.std(), persistent=False)
-        self.shared = nn.Sequential(nn.Linear(vectors.shape[1], 256), nn.GELU(), nn.Linear(256, SCREEN_WIDTH))
+        self.shared = nn.Sequential(nn.Linear(vectors.shape[1], 384), nn.GELU(), nn.Linear(384, SCREEN_WIDTH))
         self.own = nn.Embedding(len(vectors), SCREEN_WIDTH)
         nn.init.zeros_(self.own.weight)
 

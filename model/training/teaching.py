@@ -9,7 +9,7 @@ from fessup.model.kinds import KINDS, Task
 from fessup.model.scorer import Score, Scorer
 from fessup.model.training.fit import Example
 
-LEAST_SHARE = 0.1
+LEAST_SHARE: dict[Task, float] = {"debt": 0.1, "unhelpful": 0.5}
 ERROR_WORTH_EVERY_EPOCH = 0.2
 USUAL_TOKENS = 48
 UNSURE_SHARE = 0.6
@@ -29,7 +29,8 @@ def thinned(scorer: Scorer, examples: Sequence[Example]) -> Iterator[Example]:
                 yield example
             else:
                 error = abs(score.probability - example.target)
-                yield example._replace(share=round(min(1, max(LEAST_SHARE, error / ERROR_WORTH_EVERY_EPOCH)), 1))
+                share = max(LEAST_SHARE[task], error / ERROR_WORTH_EVERY_EPOCH)
+                yield example._replace(share=round(min(example.share, share), 1))
 
 
 def shortened(examples: Sequence[Example]) -> Iterator[Example]:
@@ -40,15 +41,15 @@ def shortened(examples: Sequence[Example]) -> Iterator[Example]:
             yield example._replace(share=round(share if example.target in (0, 1) else share * UNSURE_SHARE, 2))
 
 
-def by_suspicion(scorer: Scorer, network: str, rows: Sequence[Row]) -> list[Row]:
-    """The likeliest debt first."""
-    return [score.row for score in sorted(scorer.run(network, "debt", rows), key=lambda score: -score.logit)]
+def by_suspicion(scorer: Scorer, network: str, task: Task, rows: Sequence[Row]) -> list[Row]:
+    """The likeliest first."""
+    return [score.row for score in sorted(scorer.run(network, task, rows), key=lambda score: -score.logit)]
 
 
 def sifted(scorer: Scorer, comments: Sequence[Comment], seed: int) -> tuple[list[Row], list[Row]]:
     """Those that the screen suspects most of debt, and a sample of the rest."""
     texts = [one.text for one in comments if not one.tag and len(one.text) <= LONGEST_UNLABELLED]
-    rows = by_suspicion(scorer, "screen", debt_rows(scorer.tokenizer, texts))
+    rows = by_suspicion(scorer, "screen", "debt", debt_rows(scorer.tokenizer, texts))
     rest = rows[SUSPECTS:]
     return rows[:SUSPECTS], random.Random(seed).sample(rest, min(DISMISSED, len(rest)))
 

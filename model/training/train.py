@@ -1,6 +1,6 @@
 """From labels and clones to a model's folder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from fessup.model.kinds import Task
 from fessup.model.scorer import Scorer
 from fessup.model.training import teaching, variations
 from fessup.model.training.calibrate import UNCALIBRATED, Stages, calibrate
-from fessup.model.training.corpus import read_corpus, read_held_out, read_training_labels
+from fessup.model.training.corpus import read_corpus, read_held_out, read_messages, read_training_labels
 from fessup.model.training.examples import HeldOut, Pair, examples, untagged, usable
 from fessup.model.training.export import export
 from fessup.model.training.fit import Example, Schedule, fit, identity
@@ -22,8 +22,9 @@ from fessup.model.training.maldonado import read_maldonado
 from fessup.model.training.pretrained import new_screen, start_from
 from fessup.model.training.teacher import Teacher, opinions
 
-DEPTHS: dict[Task, int] = {"debt": 6, "unhelpful": 4}
-SUSPECTS_FOR_TEACHER = 40_000
+DEPTHS: dict[Task, int] = {"debt": 6, "unhelpful": 2}
+SUSPECTS_FOR_TEACHER = 60_000
+PROSE_FOR_TEACHER = 45_000
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,18 @@ def train(job: Job) -> weights_folder.Weights:
     java, corpus = read_maldonado(job.clones), read_corpus(labels, job.clones)
     pairs = usable(corpus.labelled, held_out)
     unlabelled = [comment for comment in corpus.unlabelled if comment.text not in held_out]
-    tasks = [one.text for one in (*unlabelled, *(comment for _, comment in pairs)) if one.tag]
+    tasks = [one.text for one in unlabelled if one.tag]
+    tasks += [comment.text for label, comment in pairs if comment.tag or label.untagged]
     texts = [*map(untagged, (*tasks, *(one.text for one in java if one.debt))), *variations.parts(pairs)]
+    prose = variations.prose(read_messages(labels, job.clones))
 
     student = _Student(job)
-    student.study(pairs, unlabelled, [text for text in dict.fromkeys(texts) if text not in held_out])
+    student.study(pairs, unlabelled, _askable(texts, held_out), _askable(prose, held_out))
     return student.write(job.out, calibrate(student.scorer(), test_sets["dev"]))
+
+
+def _askable(texts: Iterable[str], held_out: HeldOut) -> list[str]:
+    return [one for one in dict.fromkeys(texts) if 10 < len(one) <= teaching.LONGEST_UNLABELLED and one not in held_out]
 
 
 class _Student:
@@ -66,7 +73,7 @@ class _Student:
         self.tokenizer, full, screen = start_from(job.encoder, DEPTHS)
         self.networks = {"screen": screen, "full": full}
 
-    def study(self, pairs: Sequence[Pair], unlabelled: Sequence[Comment], near_the_line: Sequence[str]) -> None:
+    def study(self, pairs: list[Pair], unlabelled: list[Comment], near_the_line: list[str], prose: list[str]) -> None:
         seed, epochs = self.job.seed, self.job.epochs
         torch.manual_seed(seed)
         teacher = Teacher(self.job.teacher, self.tokenizer)
@@ -79,17 +86,19 @@ class _Student:
 
         scorer = self.scorer()
         suspects, dismissed = teaching.sifted(scorer, unlabelled, seed)
-        suspects = teaching.by_suspicion(scorer, "full", suspects)
-        short = [text for text in near_the_line if 10 < len(text) <= teaching.LONGEST_UNLABELLED]
+        suspects = teaching.by_suspicion(scorer, "full", "debt", suspects)
         questions = [
             *suspects[:SUSPECTS_FOR_TEACHER],
-            *debt_rows(self.tokenizer, short),
+            *debt_rows(self.tokenizer, near_the_line),
+            *teaching.by_suspicion(scorer, "screen", "debt", debt_rows(self.tokenizer, prose))[:PROSE_FOR_TEACHER],
             *variations.reworded(self.tokenizer, self.networks["full"].embedding.words.weight, labelled, seed),
         ]
         debt = list(teaching.shortened(hard))
-        taught = _ask(self.job, teacher, debt, questions)
+        # Tasks without their tags teach the teacher that any instruction is debt.
+        as_written = [one for one in debt if not pairs[one.row.owner][0].untagged]
+        taught = _ask(self.job, teacher, as_written, questions)
         others = [one for one in hard if one.task != "debt" or one.target is None]
-        self.learn("full", [*debt, *others, *taught], replace(gentle, epochs=epochs))
+        self.learn("full", [*debt, *others, *taught], replace(gentle, epochs=epochs, batch_tokens=768))
 
         scorer = self.scorer()
         rest = scorer.run("full", "debt", [*suspects[SUSPECTS_FOR_TEACHER:], *dismissed])
@@ -97,7 +106,7 @@ class _Student:
         taught += [*teaching.imitations("debt", rest), *teaching.imitations("unhelpful", unhelpful)]
         torch.manual_seed(seed)
         with new_screen(self.networks["full"]) as self.networks["screen"]:
-            self.learn("screen", [*labelled, *taught], replace(brief, epochs=epochs, batch_tokens=2048))
+            self.learn("screen", [*labelled, *taught], replace(brief, epochs=epochs + 1, batch_tokens=2048))
 
     def learn(self, name: str, lessons: list[Example], schedule: Schedule) -> None:
         network = self.networks[name]

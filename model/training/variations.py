@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import torch
 from tokenizers import Tokenizer
@@ -16,9 +16,18 @@ from fessup.model.training.fit import Example
 NEIGHBOURS = 30
 SWAPPED_SHARE = 0.1
 CONTEXT_TOKENS = 9
-REWORDINGS = 2
+REWORDINGS = 4
 
-_SENTENCE_END = re.compile(r"(?<=[a-z)][.!?;])\s+|\n\n")
+_SENTENCE_END = re.compile(r"(?<=[a-z)][.!?;])\s+|\n\s*\n|\n\s*[-*] ")
+
+
+def sentences(texts: Iterable[str]) -> Iterator[str]:
+    return (" ".join(sentence.split()) for text in texts for sentence in _SENTENCE_END.split(text))
+
+
+def prose(messages: Iterable[str]) -> Iterator[str]:
+    """Whole sentences only: the teacher takes a subject line, such as "add a cache", for a task."""
+    return (one for one in sentences(messages) if one[:1].isalpha() and one.endswith((".", "!", "?")))
 
 
 def parts(pairs: Sequence[Pair]) -> Iterator[str]:
@@ -28,9 +37,8 @@ def parts(pairs: Sequence[Pair]) -> Iterator[str]:
             blanked = comment.text
             for start, end in label.words:
                 blanked = blanked[:start] + "\0" * (end - start) + blanked[end:]
-            sentences = _SENTENCE_END.split(comment.text)
-            yield from sentences if len(sentences) > 1 else ()
-            yield from (one.replace("\0", "") for one in _SENTENCE_END.split(blanked) if "\0" in one)
+            yield from sentences([comment.text]) if _SENTENCE_END.search(comment.text) else ()
+            yield from (one.replace("\0", "") for one in sentences([blanked]) if "\0" in one)
 
 
 def reworded(tokenizer: Tokenizer, vectors: Tensor, examples: Sequence[Example], seed: int) -> Iterator[Row]:

@@ -14,7 +14,7 @@ from git import Repo
 from transformers import BertConfig, BertModel, BertTokenizer
 
 from fessup.model.inputs import SPECIAL_TOKENS, debt_rows
-from fessup.model.papers import folds, irse, java
+from fessup.model.papers import detector, folds, irse, java
 from fessup.model.papers.embeddings import Frozen, padded
 from fessup.model.papers.runs import Job
 from fessup.model.training import maldonado
@@ -118,7 +118,9 @@ def test_hatd_learns_a_word_from_another_project_and_resumes(evaluate, tmp_path)
 
 
 @pytest.mark.parametrize("embedding", ["static", "one-hot", "fine-tuned"])
-def test_every_embedding_learns(evaluate, embedding):
+def test_every_embedding_learns(evaluate, embedding, monkeypatch):
+    # These negatives are all easy, and a sample of them would leave too few steps.
+    monkeypatch.setattr(detector, "LEAST_SHARE", 1)
     tables = evaluate("--paper", "hatd", "--experiment", "cross-project", "--embedding", embedding).json
     assert tables["cross-project"]["original labels, network alone"]["F1"] > 0.9
 
@@ -150,7 +152,7 @@ def test_within_project_tests_each_text_once_and_with_its_copies():
 
 
 def test_a_frozen_word_depends_on_its_context_and_not_on_padding(world):
-    tokenizer, encoder, _ = start_from(str(world / "encoder"), {"debt": 6})
+    tokenizer, encoder, _ = start_from(str(world / "encoder"), {"debt": 6, "unhelpful": 2})
     rows = debt_rows(tokenizer, ["ba ca", "ba da"])
     first, second = Frozen(encoder).of(rows)(torch.tensor([padded(row).ids for row in rows]))
     assert not torch.equal(first[1], second[1])
