@@ -88,7 +88,7 @@ def adapt(labels: dict[Task, list[Label]], unlabelled: list[Comment], seed: int)
     if worse := results.keys() - better:
         for name, network in networks.items():
             for task in worse:
-                setattr(network, task, getattr(original[name], task))
+                network.parts_of(task).load_state_dict(original[name].parts_of(task).state_dict())
         files = export(before.scorer.tokenizer, networks)
     record = {"from": shipped.name, "fessup": __version__, "seed": seed, "tasks": better}
     return Adapted(results, files, details | {"adapted": record})

@@ -1,4 +1,4 @@
-"""Teaches one task's head a team's labels. The encoder stays as it is, and with it the other task."""
+"""Teaches one task a team's labels. The embedding stays as it is, and with it the other task."""
 
 import random
 from collections.abc import Sequence
@@ -31,9 +31,11 @@ KIND_WEIGHT = 0.5
 class Recipe(NamedTuple):
     rate: float
     epochs: int
+    layers: int
+    """How many of the last layers learn with the head."""
 
 
-RECIPES = {"screen": Recipe(5e-3, 20), "full": Recipe(2e-3, 8)}
+RECIPES = {"screen": Recipe(5e-3, 20, layers=2), "full": Recipe(5e-4, 8, layers=1)}
 
 
 class Lesson(NamedTuple):
@@ -44,8 +46,9 @@ class Lesson(NamedTuple):
 
 
 class _Batch(NamedTuple):
-    inputs: tuple[Tensor, ...]
-    """What the encoder hands to the head."""
+    tokens: Tensor
+    """What the fixed layers hand to those that learn."""
+    ids: Tensor
     earlier: Tensor
     targets: Tensor
     kinds: Tensor
@@ -56,37 +59,39 @@ def teach(
     network: Network, task: Task, lessons: Sequence[Lesson], calibration: Sequence[float], recipe: Recipe, seed: int
 ) -> None:
     """The loss is taken after the slope and intercept of `calibration`, so these still hold afterwards."""
-    head: nn.Module = getattr(network, task)
-    encoded = _encode(network, task, lessons, calibration)
+    *layers, head = learner = network.parts_of(task)[-1 - recipe.layers :]
+    encoded = _encode(network, task, learner[0], lessons, calibration)
     chance = random.Random(seed)
     plan = (batch for _ in count() for batch in chance.sample(encoded, len(encoded)))
     steps = min(max(recipe.epochs * len(encoded) // BATCHES_PER_STEP, FEWEST_STEPS), MOST_STEPS)
-    optimizer = torch.optim.Adam(head.parameters(), recipe.rate, fused=True)
+    optimizer = torch.optim.Adam(learner.parameters(), recipe.rate, fused=True)
     for number in tqdm(range(steps), f"learning {task}", disable=None, leave=False):
         optimizer.param_groups[0]["lr"] = recipe.rate * min((number + 1) / WARM_UP_STEPS, 1 - number / steps)
         for batch in islice(plan, BATCHES_PER_STEP):
-            _loss(head(*batch.inputs)[0].float(), batch, calibration).backward()  # type: ignore[no-untyped-call]
-        nn.utils.clip_grad_norm_(head.parameters(), LARGEST_GRADIENT)
+            logits, _ = head(nn.Sequential(*layers)(batch.tokens), batch.ids)
+            _loss(logits.float(), batch, calibration).backward()  # type: ignore[no-untyped-call]
+        nn.utils.clip_grad_norm_(learner.parameters(), LARGEST_GRADIENT)
         optimizer.step()
         optimizer.zero_grad()
 
 
-def _encode(network: Network, task: Task, lessons: Sequence[Lesson], calibration: Sequence[float]) -> list[_Batch]:
-    """The encoder is most of the work, and it need read each row only once."""
-    handed: list[tuple[Tensor, ...]] = []
+def _encode(
+    network: Network, task: Task, first_learner: nn.Module, lessons: Sequence[Lesson], calibration: Sequence[float]
+) -> list[_Batch]:
+    """The fixed layers are most of the work, and they need read each row only once."""
+    handed: list[Tensor] = []
     encoded = []
     groups = list(batches([lesson.row for lesson in lessons], BATCH_TOKENS))
-    with torch.no_grad(), getattr(network, task).register_forward_pre_hook(lambda _, inputs: handed.append(inputs)):
+    with torch.no_grad(), first_learner.register_forward_pre_hook(lambda _, inputs: handed.append(inputs[0])):
         for group in tqdm(groups, f"reading {task}", disable=None, delay=1, leave=False):
             chosen = [lessons[index] for index in group]
-            logits, _ = network(task, *inputs_for(network, [lesson.row for lesson in chosen]))
-            encoded.append(_batch(task, handed.pop(), logits, chosen, calibration))
+            ids, traits = inputs_for(network, [lesson.row for lesson in chosen])
+            logits, _ = network(task, ids, traits)
+            encoded.append(_Batch(handed.pop(), ids, *_targets(task, logits, chosen, calibration)))
     return encoded
 
 
-def _batch(
-    task: Task, inputs: tuple[Tensor, ...], logits: Tensor, lessons: list[Lesson], calibration: Sequence[float]
-) -> _Batch:
+def _targets(task: Task, logits: Tensor, lessons: list[Lesson], calibration: Sequence[float]) -> tuple[Tensor, ...]:
     earlier = _calibrated(logits, calibration)
     targets, kinds = earlier.sigmoid(), logits[:, 1:].softmax(1)
     for index, (_, is_positive, kind) in enumerate(lessons):
@@ -94,7 +99,7 @@ def _batch(
             targets[index].clamp_(*((1 - DOUBT, 1) if is_positive else (0, DOUBT)))
         if kind:
             kinds[index] = torch.tensor([kind == each for each in KINDS[task]])
-    return _Batch(inputs, earlier, targets, kinds, torch.tensor([lesson.is_positive is None for lesson in lessons]))
+    return earlier, targets, kinds, torch.tensor([lesson.is_positive is None for lesson in lessons])
 
 
 def _calibrated(logits: Tensor, calibration: Sequence[float]) -> Tensor:

@@ -17,9 +17,9 @@ from fessup.model.weights_folder import NETWORKS
 Stages = dict[Task, dict[str, Any]]
 Floats = NDArray[numpy.float64]
 
-UNSETTLED: dict[Task, tuple[float, float]] = {"debt": (0.02, 1.0), "unhelpful": (0.4, 0.8)}
+UNSETTLED: dict[Task, tuple[float, float]] = {"debt": (0.06, 1.0), "unhelpful": (0.4, 0.8)}
 """The screen's scores that go on to the full network. Settling the rest costs under 0.01 of F1."""
-FULL_SHARE: dict[Task, float] = {"debt": 0.8, "unhelpful": 0.5}
+FULL_SHARE: dict[Task, float] = {"debt": 0.9, "unhelpful": 0.5}
 """The two networks err on different comments, so a mean of them is more precise than either."""
 LEAST_FOR_FULL = 0.02
 
