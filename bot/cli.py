@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from fessup.bot import __version__, evaluate_command, explain_command, outputs, train_command, values
 from fessup.bot.outputs.plain import inert
+from fessup.bot.parallel import collect_seldom
 from fessup.bot.report import Report
 from fessup.bot.settings import SETTINGS
 from fessup.model.errors import FessupError
@@ -24,8 +25,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # A run makes many objects and hardly any cycles, so looking for them, at exit too, only costs time.
-    gc.set_threshold(500_000)
+    collect_seldom()
+    # Spares the collection at exit too.
     atexit.register(gc.freeze)
     try:
         # Output that is piped on Windows would otherwise be in a code page that lacks most characters.

@@ -77,6 +77,11 @@ def _can_fork() -> bool:
         return False
 
 
+def collect_seldom() -> None:
+    """A run makes many objects and hardly any cycles, so looking for them only costs time."""
+    gc.set_threshold(500_000)
+
+
 def _start_worker() -> None:
     from multiprocessing import parent_process
     from threading import Thread
@@ -88,8 +93,7 @@ def _start_worker() -> None:
 
     Thread(target=end_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Parsing makes many objects and hardly any cycles.
-    gc.set_threshold(500_000)
+    collect_seldom()
     # The main process loads and runs the model, which takes longest, so the workers give way to it.
     if hasattr(os, "nice"):
         os.nice(5)

@@ -9,7 +9,5 @@ _LOG_COMMAND = re.compile(r"(?i)##(vso)?\[")
 
 def inert(text: str) -> str:
     """One line that no terminal or runner acts on, even at the start of a line."""
-    if text.isprintable() and "::" not in text and "##" not in text:
-        return text
     text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\t", " "))
     return re.sub(r"^(\s*):(?=:)", r"\1:\\", _LOG_COMMAND.sub(r"##\1\\[", text))

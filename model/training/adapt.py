@@ -59,7 +59,8 @@ def teach(
     network: Network, task: Task, lessons: Sequence[Lesson], calibration: Sequence[float], recipe: Recipe, seed: int
 ) -> None:
     """The loss is taken after the slope and intercept of `calibration`, so these still hold afterwards."""
-    *layers, head = learner = network.parts_of(task)[-1 - recipe.layers :]
+    learner = network.parts_of(task)[-1 - recipe.layers :]
+    layers, head = nn.Sequential(*learner[:-1]), learner[-1]
     encoded = _encode(network, task, learner[0], lessons, calibration)
     chance = random.Random(seed)
     plan = (batch for _ in count() for batch in chance.sample(encoded, len(encoded)))
@@ -68,7 +69,7 @@ def teach(
     for number in tqdm(range(steps), f"learning {task}", disable=None, leave=False):
         optimizer.param_groups[0]["lr"] = recipe.rate * min((number + 1) / WARM_UP_STEPS, 1 - number / steps)
         for batch in islice(plan, BATCHES_PER_STEP):
-            logits, _ = head(nn.Sequential(*layers)(batch.tokens), batch.ids)
+            logits, _ = head(layers(batch.tokens), batch.ids)
             _loss(logits.float(), batch, calibration).backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(learner.parameters(), LARGEST_GRADIENT)
         optimizer.step()

@@ -21,13 +21,14 @@ REWORDINGS = 4
 _SENTENCE_END = re.compile(r"(?<=[a-z)][.!?;])\s+|\n\s*\n|\n\s*[-*] ")
 
 
-def sentences(texts: Iterable[str]) -> Iterator[str]:
-    return (" ".join(sentence.split()) for text in texts for sentence in _SENTENCE_END.split(text))
+def _sentences(text: str) -> list[str]:
+    return [" ".join(sentence.split()) for sentence in _SENTENCE_END.split(text)]
 
 
 def prose(messages: Iterable[str]) -> Iterator[str]:
     """Whole sentences only: the teacher takes a subject line, such as "add a cache", for a task."""
-    return (one for one in sentences(messages) if one[:1].isalpha() and one.endswith((".", "!", "?")))
+    sentences = (one for message in messages for one in _sentences(message))
+    return (one for one in sentences if one[:1].isalpha() and one.endswith((".", "!", "?")))
 
 
 def parts(pairs: Sequence[Pair]) -> Iterator[str]:
@@ -37,8 +38,9 @@ def parts(pairs: Sequence[Pair]) -> Iterator[str]:
             blanked = comment.text
             for start, end in label.words:
                 blanked = blanked[:start] + "\0" * (end - start) + blanked[end:]
-            yield from sentences([comment.text]) if _SENTENCE_END.search(comment.text) else ()
-            yield from (one.replace("\0", "") for one in sentences([blanked]) if "\0" in one)
+            sentences = _sentences(comment.text)
+            yield from sentences if len(sentences) > 1 else ()
+            yield from (one.replace("\0", "") for one in _sentences(blanked) if "\0" in one)
 
 
 def reworded(tokenizer: Tokenizer, vectors: Tensor, examples: Sequence[Example], seed: int) -> Iterator[Row]:
